@@ -72,7 +72,7 @@ static int count_devices(void) {
 /* Calls of NVIDIA's driver, which unlike the runtime can tell of a GPU without starting it. */
 typedef struct driver_calls {
     int (*get_context)(void **), (*set_context)(void *);
-    int (*get_device)(int *device, int ordinal);
+    int (*get_count)(int *), (*get_device)(int *device, int ordinal);
     int (*get_state)(int device, unsigned *flags, int *is_started);
 } driver_calls;
 
@@ -83,16 +83,19 @@ static bool find_driver_calls(driver_calls *cu) {
         return false;
     *(void **)&cu->get_context = dlsym(library, "cuCtxGetCurrent");
     *(void **)&cu->set_context = dlsym(library, "cuCtxSetCurrent");
+    *(void **)&cu->get_count = dlsym(library, "cuDeviceGetCount");
     *(void **)&cu->get_device = dlsym(library, "cuDeviceGet");
     *(void **)&cu->get_state = dlsym(library, "cuDevicePrimaryCtxGetState");
     (void)dlclose(library);
-    return cu->get_context && cu->set_context && cu->get_device && cu->get_state;
+    return cu->get_context && cu->set_context && cu->get_count && cu->get_device && cu->get_state;
 }
 
-/* There is no device to get after the last, nor before the driver is initialised. */
 static cudaError_t finish_other_devices(const driver_calls *cu, int finished) {
     cudaError_t error = cudaSuccess;
-    for (int k = 0, device = 0; !error && cu->get_device(&device, k) == 0; k++) {
+    int count = 0;
+    if (cu->get_count(&count) != 0)
+        return error;
+    for (int k = 0, device = 0; !error && k < count && cu->get_device(&device, k) == 0; k++) {
         unsigned flags = 0;
         int is_started = false;
         if (k == finished || cu->get_state(device, &flags, &is_started) != 0 || !is_started)
