@@ -10,6 +10,10 @@ int cuCtxSetCurrent(void) {
     return NOT_SUPPORTED;
 }
 
+int cuDeviceGetCount(void) {
+    return NOT_SUPPORTED;
+}
+
 int cuDeviceGet(void) {
     return NOT_SUPPORTED;
 }
