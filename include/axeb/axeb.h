@@ -335,6 +335,12 @@ typedef struct axeb_report {
     double flop_rate;          /**< Of the factorization, in real operations a second. */
     double panel_seconds, swap_seconds, update_seconds; /**< Zero without the option "profile". */
     double transfer_seconds, communication_seconds;     /**< Likewise. */
+
+    /* Of sparse solves. The strings are never NULL. */
+    const char *ordering; /**< "natural", "rcm", "multicolor" or "fill-reducing"; for ever. */
+    const char *account;  /**< What was tried and why, in plain words and a line to each step. It
+                               lasts until the next call in the context. */
+    double fill;          /**< The entries of the factors over those of A; 0 without factors. */
 } axeb_report;
 
 /** Sets up, solves A x = b and checks the answer, as the context's options say. `guess` may be
@@ -370,6 +376,14 @@ AXEB_API axeb_status axeb_solver_set_monitor(axeb_solver *solver, axeb_monitor m
  *  refactors, with no new analysis. */
 AXEB_API axeb_status axeb_solver_solve(axeb_solver *solver, const void *b, const void *guess,
                                        void *x, axeb_report *report);
+
+/** Solves op(A) X = B on the same set-up, column by column. `guess` may be NULL, and X may be B or
+ *  the guess. A column that is not solved does not keep the others from being tried: the status and
+ *  the message are those of the first such. The report has the worst residuals, and adds up the
+ *  iterations and times. */
+AXEB_API axeb_status axeb_solver_solve_many(axeb_solver *solver, axeb_op op, const axeb_dense *b,
+                                            const axeb_dense *guess, const axeb_dense *x,
+                                            axeb_report *report);
 
 /** The estimates of the latest solve, from iteration 0: *count of them, valid until the next. */
 AXEB_API const double *axeb_solver_history(const axeb_solver *solver, int64_t *count);
@@ -594,6 +608,9 @@ AXEB_API void axeb_data_destroy(axeb_data *data);
 
 /** How the source stored it. The views below always hold both triangles. */
 AXEB_API axeb_format axeb_data_format(const axeb_data *data);
+
+/** The right-hand sides that came in the same file, which last as long as `data`; or NULL. */
+AXEB_API axeb_data *axeb_data_sides(axeb_data *data);
 
 /** Turns real values into complex ones. Earlier views become invalid. */
 AXEB_API axeb_status axeb_data_make_complex(axeb_data *data);

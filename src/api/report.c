@@ -12,7 +12,9 @@ axeb_report report_blank(void) {
                          .device_reason = "",
                          .warning = "",
                          .condition_estimate = NAN,
-                         .flop_rate = NAN};
+                         .flop_rate = NAN,
+                         .ordering = "",
+                         .account = ""};
 }
 
 axeb_report report_of_dense(const axeb_context *context, const char *method) {

@@ -11,24 +11,59 @@
 
 #include "scalar.h"
 
-typedef enum kind { WORD, SWITCH, DEVICE, COUNT, TOLERANCE } kind;
+typedef enum kind { WORD, SWITCH, DEVICE, COUNT, NUMBER } kind;
 
 typedef struct option {
     axeb_option_info info;
     kind kind;
     size_t offset;
-    int64_t least, most; /* of a count */
+    int64_t least, most; /* a number has no most if this is 0 */
 } option;
 
 #define AT(member) .offset = offsetof(options, member)
 
 static const option table[] = {
     {{"device", "auto|cpu|cuda|cuda:K", "auto", "where to solve"}, DEVICE, AT(device)},
-    {{"method", "auto|cg|bicgstab|lu|qr", "auto", "a Krylov method, or dense LU or QR"},
+    {{"method", "auto|cg|bicgstab|gmres|direct|lu|qr", "auto",
+      "a Krylov method, a sparse direct solve, or dense LU or QR"},
      WORD,
      AT(method)},
-    {{"precond", "auto|none|jacobi|ilu0", "auto", "the preconditioner"}, WORD, AT(precond)},
-    {{"ordering", "auto|natural", "auto", "the order of elimination"}, WORD, AT(ordering)},
+    {{"precond", "auto|none|jacobi|ilu0|ic0|iluk|ilut", "auto", "the preconditioner"},
+     WORD,
+     AT(precond)},
+    {{"ordering", "auto|natural|rcm|multicolor", "auto", "the order of elimination"},
+     WORD,
+     AT(ordering)},
+    {{"matching", "auto|off|on", "auto", "swap rows to bring large entries to the diagonal"},
+     WORD,
+     AT(matching)},
+    {{"scaling", "auto|off|on", "auto", "equilibrate rows and columns before factoring"},
+     WORD,
+     AT(scaling)},
+    {{"fill-level", "K", "1", "the level of fill that iluk keeps"}, COUNT, AT(fill_level), 0, 1000},
+    {{"drop-tolerance", "X", "1e-4", "ilut drops entries below X times the size of their row"},
+     NUMBER,
+     AT(drop_tolerance)},
+    {{"max-fill", "F", "20", "incomplete factors hold at most F times A's entries"},
+     NUMBER,
+     AT(max_fill),
+     1},
+    {{"relaxation", "X", "0", "add this part of the fill that ilu0 or ic0 drops to the diagonal"},
+     NUMBER,
+     AT(relaxation),
+     0,
+     1},
+    {{"restart", "N", "50", "iterations between the restarts of gmres"},
+     COUNT,
+     AT(restart),
+     1,
+     1000},
+    {{"no-direct", NULL, "off", "auto never factors a sparse matrix whole"}, SWITCH, AT(no_direct)},
+    {{"max-memory", "BYTES", "0", "the most that sparse factors may take; 0 is half the machine's"},
+     COUNT,
+     AT(max_memory),
+     0,
+     INT64_MAX},
     {{"factor-precision", "auto|double|single", "auto",
       "how incomplete factors are stored; auto tries single first"},
      WORD,
@@ -42,8 +77,8 @@ static const option table[] = {
       "add up the overlaps, or drop them; auto adds them for cg"},
      WORD,
      AT(schwarz)},
-    {{"rtol", "X", "1e-8", "stop when |b - Ax| <= X |b|"}, TOLERANCE, AT(rtol)},
-    {{"atol", "X", "0", "or when |b - Ax| <= X"}, TOLERANCE, AT(atol)},
+    {{"rtol", "X", "1e-8", "stop when |b - Ax| <= X |b|"}, NUMBER, AT(rtol)},
+    {{"atol", "X", "0", "or when |b - Ax| <= X"}, NUMBER, AT(atol)},
     {{"relative-to", "rhs|initial", "rhs", "measure rtol against b, or the first residual"},
      WORD,
      AT(relative_to)},
@@ -118,22 +153,26 @@ static bool parse_device(const char *text, int64_t *device) {
     return known;
 }
 
-static bool parse_tolerance(const char *text, double *tolerance) {
+static bool parse_number(const char *text, const option *row, double *number) {
     locale_t plain = newlocale(LC_NUMERIC_MASK, "C", NULL);
     if (!plain)
         return false;
     char *end = NULL;
-    *tolerance = strtod_l(text, &end, plain);
+    *number = strtod_l(text, &end, plain);
     freelocale(plain);
-    return end != text && !*end && *tolerance >= 0 && isfinite(*tolerance);
+    return end != text && !*end && isfinite(*number) && *number >= (double)row->least &&
+           (!row->most || *number <= (double)row->most);
 }
 
 static axeb_status parse(const option *row, const char *text, options *o, message *m) {
     void *member = (char *)o + row->offset;
     const char *key = row->info.key, *words = row->kind == SWITCH ? "off|on" : row->info.values;
-    if (row->kind == TOLERANCE && !parse_tolerance(text, member))
-        return FAIL(m, AXEB_BAD_ARGUMENT, "%s takes a number that is 0 or more, not \"%s\"", key,
-                    text);
+    if (row->kind == NUMBER && !parse_number(text, row, member))
+        return row->most
+                   ? FAIL(m, AXEB_BAD_ARGUMENT, "%s takes a number from %d to %d, not \"%s\"", key,
+                          (int)row->least, (int)row->most, text)
+                   : FAIL(m, AXEB_BAD_ARGUMENT, "%s takes a number that is %d or more, not \"%s\"",
+                          key, (int)row->least, text);
     if (row->kind == COUNT && !parse_count(text, row->least, row->most, member))
         return FAIL(m, AXEB_BAD_ARGUMENT, "%s takes a whole number from %lld to %lld, not \"%s\"",
                     key, (long long)row->least, (long long)row->most, text);

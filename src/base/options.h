@@ -6,8 +6,18 @@
 
 /* Each enum follows the order of its option's words in the table. */
 enum { DEVICE_AUTO = -3, DEVICE_CPU = -2, DEVICE_ANY_GPU = -1 }; /* or K, for cuda:K */
-enum { METHOD_AUTO, METHOD_CG, METHOD_BICGSTAB, METHOD_LU, METHOD_QR };
-enum { PRECOND_AUTO, PRECOND_NONE, PRECOND_JACOBI, PRECOND_ILU0 };
+enum { METHOD_AUTO, METHOD_CG, METHOD_BICGSTAB, METHOD_GMRES, METHOD_DIRECT, METHOD_LU, METHOD_QR };
+enum {
+    PRECOND_AUTO,
+    PRECOND_NONE,
+    PRECOND_JACOBI,
+    PRECOND_ILU0,
+    PRECOND_IC0,
+    PRECOND_ILUK,
+    PRECOND_ILUT
+};
+enum { ORDERING_AUTO, ORDERING_NATURAL, ORDERING_RCM, ORDERING_MULTICOLOR };
+enum { CHOICE_AUTO, CHOICE_OFF, CHOICE_ON };
 enum { PRECISION_AUTO, PRECISION_DOUBLE, PRECISION_SINGLE };
 enum { RELATIVE_TO_RHS, RELATIVE_TO_INITIAL };
 enum { SCHWARZ_AUTO, SCHWARZ_ADDITIVE, SCHWARZ_RESTRICTED };
@@ -20,6 +30,8 @@ typedef struct options {
     int64_t max_iter, threads, profile;
     int64_t block, no_pivot, no_checks, ring_fragments, ring_fragment_bytes;
     int64_t transport, message_bytes, overlap, schwarz;
+    int64_t matching, scaling, fill_level, restart, no_direct, max_memory;
+    double drop_tolerance, max_fill, relaxation;
     double rtol, atol; /* a negative rtol stands for the default of the matrix's type */
 } options;
 

@@ -9,7 +9,7 @@
 
 #include "arena.h"
 #include "recurrence.h"
-#include "sparse_rows.h"
+#include "traits.h"
 
 typedef struct backend backend;
 typedef struct dense_backend dense_backend;
@@ -172,6 +172,15 @@ struct backend {
     axeb_status (*residual)(queue *q, const csr *a, const void *b, const void *x, void *r);
     /* d[i] = 1 / a[i][i], for a pattern without a gap. */
     axeb_status (*invert_diagonal)(queue *q, const csr *a, void *d, value_faults *host_faults);
+
+    axeb_status (*survey)(queue *q, const csr *a, traits *host_traits);
+    /* Gives each row of square `a` the lowest colour that none of its lower columns has, and orders
+     * the rows by colour, stably. */
+    axeb_status (*order_by_colour)(queue *q, const csr *a, int32_t *order);
+    /* Fills the offsets, sorted columns and values of `to` with op(B), where `a` is square and
+     * B(k, l) = a(order[k], order[l]). A NULL order is the identity. */
+    axeb_status (*rearrange)(queue *q, const csr *a, const int32_t *order, axeb_op op,
+                             const csr *to);
 
     /* Lists, in any order, the source_column() of each entry that is not `own`. With a NULL list
      * it only counts. */

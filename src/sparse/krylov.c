@@ -2,12 +2,9 @@
 
 #include "clock.h"
 
-void krylov_init(krylov *k, const matrix *a, partners *p, const options *o) {
-    *k = (krylov){.a = a,
-                  .partners = p,
-                  .method = o->method == METHOD_AUTO ? METHOD_BICGSTAB : o->method,
-                  .memory = {.heap = a->queue->memory}};
-    precond_init(&k->precond, a, p, o->precond, o->factor_precision);
+void krylov_init(krylov *k, const matrix *a, partners *p, const recipe *r) {
+    *k = (krylov){.a = a, .partners = p, .method = r->method, .memory = {.heap = a->queue->memory}};
+    precond_init(&k->precond, a, p, r);
 }
 
 static void drop_product(krylov *k) {

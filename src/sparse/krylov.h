@@ -2,7 +2,6 @@
 #ifndef AXEB_KRYLOV_H
 #define AXEB_KRYLOV_H
 
-#include "options.h"
 #include "precond.h"
 
 typedef enum phase { PHASE_SPMV, PHASE_APPLY, PHASE_VECTORS, PHASE_COMMUNICATION, PHASES } phase;
@@ -24,7 +23,7 @@ typedef struct krylov {
     double lap_start, waited_before_lap, seconds[PHASES];
 } krylov;
 
-void krylov_init(krylov *k, const matrix *a, partners *p, const options *o);
+void krylov_init(krylov *k, const matrix *a, partners *p, const recipe *r);
 void krylov_free(krylov *k);
 
 const char *krylov_name(const krylov *k);

@@ -4,11 +4,11 @@
 
 #include "options.h"
 
-void precond_init(precond *m, const matrix *a, partners *p, int64_t kind, int64_t precision) {
+void precond_init(precond *m, const matrix *a, partners *p, const recipe *r) {
     *m = (precond){.a = a,
                    .partners = p,
-                   .kind = kind == PRECOND_AUTO ? PRECOND_ILU0 : kind,
-                   .precision = precision,
+                   .kind = r->precond,
+                   .precision = r->precision,
                    .memory = {.heap = a->queue->memory}};
 }
 

@@ -4,6 +4,7 @@
 
 #include "factors.h"
 #include "partners.h"
+#include "recipe.h"
 
 typedef struct precond {
     const matrix *a; /* with partners, this becomes their block */
@@ -17,7 +18,7 @@ typedef struct precond {
     factors ilu;
 } precond;
 
-void precond_init(precond *m, const matrix *a, partners *p, int64_t kind, int64_t precision);
+void precond_init(precond *m, const matrix *a, partners *p, const recipe *r);
 void precond_free(precond *m);
 
 const char *precond_name(const precond *m);

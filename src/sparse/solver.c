@@ -25,7 +25,8 @@ typedef struct attempt {
 void solver_init(solver *s, const matrix *a, partners *p, const options *o) {
     *s = (solver){.history = {.memory = {.heap = a->queue->host}, .partners = p},
                   .memory = {.heap = a->queue->memory}};
-    krylov_init(&s->krylov, a, p, o);
+    recipe named = recipe_as_named(o);
+    krylov_init(&s->krylov, a, p, &named);
 }
 
 void solver_free(solver *s) {

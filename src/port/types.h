@@ -1,6 +1,6 @@
 /* Kernels are written once, in an .inc file that each_type.h includes for every scalar type. */
-#ifndef AXEB_CPU_TYPES_H
-#define AXEB_CPU_TYPES_H
+#ifndef AXEB_TYPES_H
+#define AXEB_TYPES_H
 
 #include <complex.h>
 #include <math.h>

@@ -1,0 +1,37 @@
+/* One way to solve a sparse system, with every choice made. */
+#ifndef AXEB_RECIPE_H
+#define AXEB_RECIPE_H
+
+#include "options.h"
+
+/* The whole factors of a direct solver. No option names it: the method "direct" implies it. */
+enum { PRECOND_DIRECT = -1 };
+
+typedef struct recipe {
+    int64_t method, precond, ordering; /* none of them auto */
+    int64_t precision;                 /* a PRECISION_* */
+    int64_t restart;                   /* of GMRES */
+
+    bool matched, scaled;
+    bool mends_pivots; /* replaces vanishing pivots of incomplete factors, where it would fail */
+    int64_t fill_level;
+    double drop_tolerance, max_fill, relaxation;
+} recipe;
+
+/* What the options name, and for the rest BiCGStab with plain ILU(0). */
+static inline recipe recipe_as_named(const options *o) {
+    int64_t precond = o->precond == PRECOND_AUTO ? PRECOND_ILU0 : o->precond;
+    return (recipe){.method = o->method == METHOD_AUTO ? METHOD_BICGSTAB : o->method,
+                    .precond = o->method == METHOD_DIRECT ? PRECOND_DIRECT : precond,
+                    .ordering = o->ordering == ORDERING_AUTO ? ORDERING_NATURAL : o->ordering,
+                    .precision = o->factor_precision,
+                    .restart = o->restart,
+                    .matched = o->matching == CHOICE_ON,
+                    .scaled = o->scaling == CHOICE_ON,
+                    .fill_level = o->fill_level,
+                    .drop_tolerance = o->drop_tolerance,
+                    .max_fill = o->max_fill,
+                    .relaxation = o->relaxation};
+}
+
+#endif
