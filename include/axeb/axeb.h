@@ -609,7 +609,12 @@ AXEB_API void axeb_data_destroy(axeb_data *data);
 /** How the source stored it. The views below always hold both triangles. */
 AXEB_API axeb_format axeb_data_format(const axeb_data *data);
 
-/** The right-hand sides that came in the same file, which last as long as `data`; or NULL. */
+/** What was read: "Matrix Market", "Harwell-Boeing", "Rutherford-Boeing", "NumPy .npy",
+ *  "NumPy .npz", "PETSc binary", "text table" or "generated". For a tar archive, its member's. */
+AXEB_API const char *axeb_data_file_format(const axeb_data *data);
+
+/** The right-hand sides that came in the same file, one to a column; or NULL. `data` owns them, so
+ *  do not destroy them. They may be real where the matrix is complex, and the reverse. */
 AXEB_API axeb_data *axeb_data_sides(axeb_data *data);
 
 /** Turns real values into complex ones. Earlier views become invalid. */

@@ -29,8 +29,8 @@ axeb_status axeb_data_load(axeb_context *context, const char *name, axeb_data **
     axeb_data *d = NULL;
     queue *cpu = NULL;
     TRY(open_cpu(context, &cpu));
-    TRY(NEW_OWNER(&context->host, d));
-    d->cpu = cpu;
+    TRY(data_create(&context->host, cpu, &d));
+    d->file = names_generator(name) ? FILE_NONE : FILE_MARKET;
     axeb_status status = names_generator(name) ? generate(d, name) : market_read(d, name);
     if (status == AXEB_OK)
         *data = d;
@@ -40,8 +40,15 @@ axeb_status axeb_data_load(axeb_context *context, const char *name, axeb_data **
 }
 
 void axeb_data_destroy(axeb_data *data) {
-    if (data)
-        arena_clear(&data->arena);
+    data_destroy(data);
+}
+
+const char *axeb_data_file_format(const axeb_data *data) {
+    return data ? file_format_name(data->file) : NULL;
+}
+
+axeb_data *axeb_data_sides(axeb_data *data) {
+    return data ? data->sides : NULL;
 }
 
 axeb_format axeb_data_format(const axeb_data *data) {

@@ -14,6 +14,8 @@ struct axeb_grid_data {
     axeb_data part; /* this rank's blocks, as a dense matrix of their own */
     axeb_data slab; /* this rank's rows, as a sparse one with all the columns */
     bool has_part, has_slab;
+    file_format file;
+    axeb_grid_data *sides; /* owned, or NULL */
 };
 
 static inline int stored_width(const axeb_grid_data *d) {

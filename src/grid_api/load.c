@@ -36,6 +36,7 @@ static axeb_status load(loading *l) {
     comm *c = d->grid->comm;
     TRY(hear_from(c, 0, c->rank == 0 ? open_source(l) : AXEB_OK));
     TRY(share_outline(d, &l->outline));
+    d->file = names_generator(l->name) ? FILE_NONE : FILE_MARKET;
     bool is_sparse = d->info.format.layout == AXEB_COORDINATE;
     if (names_generator(l->name))
         TRY((is_sparse ? slab_generate : part_generate)(d, l->name));

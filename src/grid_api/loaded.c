@@ -6,6 +6,7 @@
 void axeb_grid_data_destroy(axeb_grid_data *data) {
     if (!data)
         return;
+    axeb_grid_data_destroy(data->sides);
     arena_clear(&data->slab.arena);
     arena_clear(&data->part.arena);
     arena_clear(&data->self);
@@ -20,6 +21,14 @@ axeb_status axeb_grid_data_describe(const axeb_grid_data *data, axeb_grid_data_i
                     "set info->size to sizeof(axeb_grid_data_info) before the call");
     fill_sized(info, &data->info, sizeof data->info);
     return AXEB_OK;
+}
+
+const char *axeb_grid_data_file_format(const axeb_grid_data *data) {
+    return data ? file_format_name(data->file) : NULL;
+}
+
+axeb_grid_data *axeb_grid_data_sides(axeb_grid_data *data) {
+    return data ? data->sides : NULL;
 }
 
 static axeb_status check_view(const axeb_grid_data *d, axeb_type type, const void *out) {

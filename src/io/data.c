@@ -4,6 +4,31 @@
 #include <string.h>
 #include <unistd.h>
 
+const char *file_format_name(file_format format) {
+    static const char *const names[] = {[FILE_NONE] = "generated",
+                                        [FILE_MARKET] = "Matrix Market",
+                                        [FILE_HARWELL] = "Harwell-Boeing",
+                                        [FILE_RUTHERFORD] = "Rutherford-Boeing",
+                                        [FILE_NPY] = "NumPy .npy",
+                                        [FILE_NPZ] = "NumPy .npz",
+                                        [FILE_PETSC] = "PETSc binary",
+                                        [FILE_TABLE] = "text table"};
+    return names[format];
+}
+
+axeb_status data_create(heap *host, struct queue *cpu, axeb_data **d) {
+    TRY(NEW_OWNER(host, *d));
+    (*d)->cpu = cpu;
+    return AXEB_OK;
+}
+
+void data_destroy(axeb_data *d) {
+    if (!d)
+        return;
+    data_destroy(d->sides);
+    arena_clear(&d->arena);
+}
+
 static axeb_status check_bytes(const axeb_data *d, const char *form, double bytes) {
     double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     if (memory > 0 && bytes > memory)

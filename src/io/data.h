@@ -5,6 +5,19 @@
 #include "arena.h"
 #include "scalar.h"
 
+typedef enum file_format {
+    FILE_NONE, /* a generated problem */
+    FILE_MARKET,
+    FILE_HARWELL,
+    FILE_RUTHERFORD,
+    FILE_NPY,
+    FILE_NPZ,
+    FILE_PETSC,
+    FILE_TABLE
+} file_format;
+
+const char *file_format_name(file_format format);
+
 /* Holds the sparse form, the dense form or both. */
 struct axeb_data {
     arena arena;
@@ -18,7 +31,15 @@ struct axeb_data {
     double *values;
 
     double *dense; /* by columns, without gaps */
+
+    file_format file;
+    axeb_data *sides; /* owned; NULL unless right-hand sides came in the same file */
 };
+
+/* An empty matrix that its own arena holds. */
+axeb_status data_create(heap *host, struct queue *cpu, axeb_data **d);
+/* Frees the arena and the sides. Accepts NULL. */
+void data_destroy(axeb_data *d);
 
 static inline scalar value_at(int width, const double *values, int64_t k) {
     return (scalar){values[k * width], width == 2 ? values[2 * k + 1] : 0};
