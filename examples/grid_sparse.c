@@ -60,6 +60,7 @@ int main(int argc, char **argv) {
     check(axeb_context_create(&context));
     check(axeb_grid_create(context, MPI_COMM_WORLD, ranks, 1, AXEB_ROW_MAJOR, &grid));
     check(axeb_set_option(context, "method", "cg"));
+    check(axeb_set_option(context, "precond", "ilu0"));
 
     int first = POINTS * rank / ranks, rows = POINTS * (rank + 1) / ranks - first;
     axeb_grid_sparse *a = laplacian(grid, first, rows);

@@ -40,6 +40,7 @@ int main(void) {
     axeb_status created = axeb_context_create(&context);
     check(context, created);
     check(context, axeb_set_option(context, "method", "cg"));
+    check(context, axeb_set_option(context, "precond", "ilu0"));
 
     assemble(0, 1);
     axeb_csr csr = {.type = AXEB_DOUBLE,

@@ -236,6 +236,8 @@ static axeb_context *new_context(const char *path, const char *threads) {
     assert_ok(axeb_context_create(&context));
     assert_ok(axeb_set_option(context, "device", "cpu"));
     assert_ok(axeb_set_option(context, "threads", threads));
+    assert_ok(axeb_set_option(context, "method", "bicgstab"));
+    assert_ok(axeb_set_option(context, "precond", "ilu0"));
     return context;
 }
 

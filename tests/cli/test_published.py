@@ -13,6 +13,7 @@ from lapack import gelsd
 from support import DEVICE, DeviceTest, HostTest, launch, strict_json
 from test_grid import needs_mpi
 from test_rows import OnRows
+from test_solve import PLAIN
 
 DATA = Path(os.environ["AXEB_DATA"]).resolve() if os.environ.get("AXEB_DATA") else None
 needs_data = unittest.skipUnless(DATA, "AXEB_DATA does not name the public test data")
@@ -40,7 +41,7 @@ class Solving(DeviceTest):
 
         def solve(job):
             file, precision = job
-            flags = "--method=bicgstab", "--precond=ilu0", f"--factor-precision={precision}"
+            flags = *PLAIN, f"--factor-precision={precision}"
             path, output = DATA / "matrices" / file, f"--output={precision}-{file}"
             return launch("solve", path, *flags, output, "--threads=1", "--json", cwd=self.folder)
 
@@ -99,13 +100,14 @@ class SolvingOnRanks(OnRows, DeviceTest):
         for ranks, name, rhs in (2, "add20", "b"), (3, "sherman1", "rhs1"):
             with self.subTest(name):
                 a, b = DATA / f"matrices/{name}.mtx.gz", DATA / f"matrices/rhs/{name}_{rhs}.mtx.gz"
-                report = self.solve(ranks, a, b, "-o", "x.mtx")
+                report = self.solve(ranks, a, b, "-o", "x.mtx", *PLAIN)
                 self.assertTrue(report["device"].startswith(DEVICE))
                 self.assert_solves(market.read(a), self.read("x.mtx"), [market.read(b).column()])
 
     def test_the_matrix_of_pot3d_is_solved_by_cg(self):
         a = DATA / "matrices/pot3d_small.mtx.gz"
-        self.assert_has(self.solve(5, a, "-o", "x.mtx", "--method=cg"), ranks=5, method="cg")
+        report = self.solve(5, a, "-o", "x.mtx", "--method=cg", "--precond=ilu0")
+        self.assert_has(report, ranks=5, method="cg")
         self.assert_solves(market.read(a), self.read("x.mtx"))
 
 

@@ -9,7 +9,7 @@ from market import array_text, parse, relative_residual, text
 from support import DEVICE, DeviceTest, HostTest
 from test_grid import ALONE, OnRanks, needs_mpi
 from test_lu import random_columns
-from test_solve import GRID, A
+from test_solve import GRID, PLAIN, A
 from test_usage import SOLVE_KEYS
 
 
@@ -31,7 +31,7 @@ class OnRows(OnRanks):
 @needs_mpi
 class Solving(OnRows, DeviceTest):
     def test_the_rows_go_to_all_ranks_whatever_the_grid(self):
-        flags = "--grid=2x2", "--overlap=1", "--profile"
+        flags = *PLAIN, "--grid=2x2", "--overlap=1", "--profile"
         report = self.solve(5, "gen:convdiff7:7", "-o", "x.mtx", *flags)
         a = self.load("gen:convdiff7:7", "--device=cpu")
         self.assert_solves(a, self.read("x.mtx"))
@@ -47,7 +47,7 @@ class Solving(OnRows, DeviceTest):
         packed = gzip.compress(a.encode()).decode(errors="surrogateescape")
         guess = self.write("x0.mtx", text("coordinate real general", "1 41 1", "1 40 3"))
         arguments = "-", self.write("b.mtx", array_text(*b)), "--x0", guess, "-o", "-"
-        flags = "--method=cg", "--message-bytes=512"
+        flags = "--method=cg", "--precond=ilu0", "--message-bytes=512"
         result = self.mpirun(2, "solve", *arguments, *flags, input=packed)
         self.assert_solves(parse(a), parse(result.stdout), b)
         self.assertEqual(result.stderr.count("2 of 2, each with a run of rows"), 1)
@@ -57,8 +57,8 @@ class Solving(OnRows, DeviceTest):
 @needs_mpi
 class Choices(OnRows, HostTest):
     def test_one_rank_gives_the_report_of_one_process(self):
-        alone = self.json("solve", GRID)
-        report = self.json("solve", GRID, "--grid=1x1", "-o", "x.mtx", env=ALONE)
+        alone = self.json("solve", GRID, *PLAIN)
+        report = self.json("solve", GRID, *PLAIN, "--grid=1x1", "-o", "x.mtx", env=ALONE)
         self.assert_solves(self.load(GRID), self.read("x.mtx"))
         self.assertEqual(list(report), list(alone))
         for key in "ranks", "grid", "transport", "nnz", "method", "precond", "right_hand_sides":
@@ -67,7 +67,7 @@ class Choices(OnRows, HostTest):
     def test_an_array_with_fewer_rows_than_ranks_keeps_exact_complex_guesses(self):
         b = self.write("b.mtx", array_text([8j, 14j, 11j], [4, 1, 0]))
         guess = self.write("x0.mtx", array_text([1j, 2j, 3j], [1, 0, 0]))
-        arguments = self.write("a.mtx", A), b, "--x0", guess, "-o", "x.mtx", "--method=bicgstab"
+        arguments = self.write("a.mtx", A), b, "--x0", guess, "-o", "x.mtx", *PLAIN
         self.assert_has(self.solve(5, *arguments), ranks=5, iterations=0, right_hand_sides=2)
         self.assertEqual(self.read("x.mtx"), self.read("x0.mtx"))
 
@@ -77,7 +77,7 @@ class Choices(OnRows, HostTest):
         self.addCleanup(os.close, terminal)
         a = text("coordinate real general", "5 5 5", *(f"{i} {i} 2" for i in range(1, 6)))
         files = self.write("a.mtx", a), self.write("b.mtx", array_text([2, 4, 6, 8, 10]))
-        result = self.axeb("solve", *files, program=self.launcher(3), stderr=terminal)
+        result = self.axeb("solve", *files, *PLAIN, program=self.launcher(3), stderr=terminal)
         self.assertRegex(result.stdout, r"\nx +1, 2, 3, 4, \.\.\.")
         os.write(terminal, b"$")
         shown = b""
@@ -91,7 +91,7 @@ class Choices(OnRows, HostTest):
 class Failures(OnRows, HostTest):
     def test_falling_short_keeps_the_earlier_output_and_the_best_iterate_apart(self):
         self.write("x.mtx", "earlier")
-        report = self.solve(3, GRID, "--max-iter=2", "-o", "x.mtx", exit_code=1)
+        report = self.solve(3, GRID, *PLAIN, "--max-iter=2", "-o", "x.mtx", exit_code=1)
         self.assert_has(report, status="iteration_limit", output="x.unsolved.mtx", ranks=3)
         self.assertEqual((self.folder / "x.mtx").read_text(), "earlier")
         a, best = self.load(GRID), self.read("x.unsolved.mtx").column()
@@ -107,7 +107,7 @@ class Failures(OnRows, HostTest):
             with self.subTest(cause):
                 lines = "4 4 5", "1 1 1", "2 2 1", "3 3 1", *last_lines
                 name = self.write("a.mtx", text("coordinate real general", *lines))
-                flags = "--method=bicgstab", "--precond=ilu0", "-o", "x.mtx"
+                flags = *PLAIN, "-o", "x.mtx"
                 report = self.solve(2, name, *flags, exit_code=exit_code)
                 self.assertRegex(report["message"], cause)
                 self.assertLessEqual(SOLVE_KEYS, report.keys())

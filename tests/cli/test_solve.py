@@ -8,6 +8,7 @@ from market import array_text, parse, relative_residual, text
 from support import DEVICE, DeviceTest, HostTest
 
 GRID = "gen:convdiff7:6"
+PLAIN = "--method=bicgstab", "--precond=ilu0"
 METHODS = "bicgstab", "lu"
 A = array_text([4, 1, 0], [2, 5, 1], [0, 1, 3])  # A (1, 2, 3) = (8, 14, 11)
 GAP_IN_ROW_2 = text("coordinate real general", "2 2 3", "1 1 1", "1 2 1", "2 1 1")
@@ -16,7 +17,8 @@ GAP_IN_ROW_2 = text("coordinate real general", "2 2 3", "1 1 1", "1 2 1", "2 1 1
 class Inputs(HostTest):
     def solve(self, a, b, *flags, method="bicgstab"):
         files = self.write("a.mtx", a), self.write("b.mtx", b)
-        report = self.json("solve", *files, "-o", "x.mtx", "--method", method, *flags)
+        named = PLAIN if method == "bicgstab" else ("--method", method)
+        report = self.json("solve", *files, "-o", "x.mtx", *named, *flags)
         return self.read("x.mtx"), report
 
     def test_row_sums_that_overflow_make_no_b(self):
@@ -75,7 +77,7 @@ class Inputs(HostTest):
 
 class Reports(HostTest):
     def test_the_report_names_the_device_and_why_auto_chose_it(self):
-        result = self.axeb("solve", GRID, "--device=auto")
+        result = self.axeb("solve", GRID, *PLAIN, "--device=auto")
         self.assertRegex(result.stdout, r"device +cpu \(.+\)\n(.*\n)*result +solved in \d+ iter")
         self.assertEqual((result.stderr, self.files()), ("", []))
 
@@ -89,13 +91,13 @@ class Reports(HostTest):
         self.assertIn("solved in", result.stderr)
 
     def test_profile_adds_the_phases(self):
-        self.assertGreater(self.json("solve", GRID, "--profile")["seconds"]["apply"], 0)
+        self.assertGreater(self.json("solve", GRID, *PLAIN, "--profile")["seconds"]["apply"], 0)
 
     def test_a_terminal_gets_a_progress_line_that_is_then_cleared(self):
         screen, terminal = pty.openpty()
         self.addCleanup(os.close, screen)
         self.addCleanup(os.close, terminal)
-        self.axeb("solve", GRID, stderr=terminal)
+        self.axeb("solve", GRID, *PLAIN, stderr=terminal)
         os.write(terminal, b"$")
         shown = b""
         while not shown.endswith(b"$"):
@@ -122,7 +124,7 @@ class Solving(DeviceTest):
         a = self.load(GRID)
         columns = [[(i * k) % 7 - 2.5 for i in range(a.rows)] for k in (1, 2, 3)]
         self.write("b.mtx", array_text(*columns))
-        report = self.json("solve", GRID, "b.mtx", "-o", "x.mtx", "--rtol", "1e-11")
+        report = self.json("solve", GRID, "b.mtx", "-o", "x.mtx", *PLAIN, "--rtol", "1e-11")
         x = self.read("x.mtx")
         worst = max(relative_residual(a, x.column(k), b) for k, b in enumerate(columns))
         self.assertLessEqual(worst, 1e-11)
@@ -132,7 +134,7 @@ class Solving(DeviceTest):
 
     def test_falling_short_keeps_the_earlier_output_and_the_best_iterate_apart(self):
         self.write("x.mtx.gz", "earlier")
-        report = self.json("solve", GRID, "--max-iter", "2", "-o", "x.mtx.gz", exit_code=1)
+        report = self.json("solve", GRID, *PLAIN, "--max-iter", "2", "-o", "x.mtx.gz", exit_code=1)
         self.assertIn("x.unsolved.mtx.gz", report["message"])
         self.assertEqual((self.folder / "x.mtx.gz").read_text(), "earlier")
         a, best = self.load(GRID), self.read("x.unsolved.mtx.gz").column()
@@ -141,7 +143,7 @@ class Solving(DeviceTest):
 
     def test_a_zero_pivot_is_named_from_1_and_writes_nothing(self):
         self.write("a.mtx", GAP_IN_ROW_2)
-        flags = "--method=bicgstab", "--precond=ilu0", "-o", "x.mtx"
+        flags = *PLAIN, "-o", "x.mtx"
         message = self.refusal("solve", "a.mtx", *flags, exit_code=1)
         self.assertRegex(message, r"row 2\b.*try --precond none")
         report = self.json("factor", "ilu0", "a.mtx", "-o", "f", exit_code=1)

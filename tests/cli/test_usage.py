@@ -6,6 +6,7 @@ import subprocess
 
 from market import array_text, text
 from support import AXEB, ENVIRONMENT, HostTest
+from test_solve import PLAIN
 
 SMALL = "gen:poisson5:4"
 SOLVE_KEYS = {
@@ -54,7 +55,7 @@ class Arguments(HostTest):
                 self.assertIn(cause, report["message"])
 
     def test_options_come_in_either_form_and_override_the_environment(self):
-        env = {"AXEB_PRECOND": "none"}
+        env = {"AXEB_METHOD": "bicgstab", "AXEB_PRECOND": "none"}
         self.assertEqual(self.json("solve", SMALL, env=env)["precond"], "none")
         for arguments in ("--precond", "jacobi", SMALL), (SMALL, "--precond=jacobi"):
             self.assertEqual(self.json("solve", *arguments, env=env)["precond"], "jacobi")
@@ -69,7 +70,7 @@ class Json(HostTest):
     def test_solve_has_its_keys_whatever_the_outcome(self):
         for status, exit_code, *arguments in [
             ("solved", 0, SMALL),
-            ("iteration_limit", 1, SMALL, "--max-iter=1"),
+            ("iteration_limit", 1, SMALL, *PLAIN, "--max-iter=1"),
             ("bad_file", 2, "absent.mtx"),
             ("bad_argument", 2, "--nonsense"),
             ("no_device", 3, SMALL, "--device=cuda:999"),

@@ -50,7 +50,8 @@ static axeb_status import(rig *r, slab *s, const far_rows *f) {
 }
 
 static axeb_status solve(rig *r, const far_rows *f, int64_t overlap, double *x) {
-    options o = {.max_iter = ORDER, .rtol = 1e-12};
+    options o = {
+        .method = METHOD_BICGSTAB, .precond = PRECOND_ILU0, .max_iter = ORDER, .rtol = 1e-12};
     slab a = {0};
     grid_partners p = {0};
     solver s = {0};

@@ -45,6 +45,18 @@ contains
     call fails(status, AXEB_BAD_ARGUMENT, words)
   end subroutine
 
+  ! Without arguments, both are left to the library again.
+  subroutine name_recipe(method, precond)
+    character(*), intent(in), optional :: method, precond
+    if (present(method) .and. present(precond)) then
+      call ok(axeb_set_option(context, "method", method))
+      call ok(axeb_set_option(context, "precond", precond))
+    else
+      call ok(axeb_set_option(context, "method"))
+      call ok(axeb_set_option(context, "precond"))
+    end if
+  end subroutine
+
   subroutine conclude()
     call axeb_context_destroy(context)
     print "(i0, a, i0, a)", made, " checks, ", failed, " failed"

@@ -151,6 +151,7 @@ contains
     call ok(axeb_sparse_export(matrix, offsets_back, columns_back, values_back))
     call expect(all(offsets_back == offsets) .and. all(columns_back == columns) .and. &
                 all(abs(values_back - values) <= 0), "and comes back")
+    call name_recipe("bicgstab", "ilu0")
     call refused(axeb_sparse_solve(matrix, b_there(n:1:-1), b), "b is in GPU memory")
     call ok(axeb_sparse_solve(matrix, b_there, x(::2)))
     call expect(all(abs(x(::2) - 1) < 1d-6), "from the GPU to a section on the host")
@@ -161,6 +162,7 @@ contains
                               axeb_view_of(b_there), report=report))
     call copy(c_loc(b), blocks(4), 8 * n)
     call expect(all(abs(b - 1) < 1d-6) .and. report%precond == "custom", "in place on the GPU")
+    call name_recipe()
     call axeb_solver_destroy(solver)
     call axeb_sparse_destroy(matrix)
     do k = 1, size(blocks)

@@ -36,6 +36,7 @@
     call ok(axeb_mpi_sparse_set_values(matrix, values))
     call refused(axeb_mpi_sparse_multiply(matrix, x(:short), found(1, :)), "rank 2: x has 18")
     call refused(axeb_mpi_sparse_solve(matrix, b(:short), found(1, :)), "rank 2: b has 18")
+    call name_recipe("bicgstab", "ilu0")
     call ok(axeb_set_option(context, "rtol", 50 * epsilon(abs(x))))
     call ok(axeb_mpi_sparse_solve(matrix, b, found(1, :)))
     call expect_near(found(1, :), x, "the solve")
@@ -49,6 +50,7 @@
     call expect(scaling%calls >= report%iterations .and. monitor%heard > 1, "they are called")
     call expect(size(axeb_grid_solver_history(solver)) == monitor%heard, "the history")
     call ok(axeb_set_option(context, "rtol"))
+    call name_recipe()
     call axeb_grid_solver_destroy(solver)
     call axeb_grid_sparse_destroy(matrix)
   end subroutine

@@ -117,6 +117,7 @@
     x = own([sample(n, 1)])
     b = matmul(a, x)
     call make_sparse(a, matrix)
+    call name_recipe("bicgstab", "ilu0")
     call ok(axeb_set_option(context, "rtol", 50 * epsilon(abs(x))))
     found(2, :) = b
     call ok(axeb_sparse_solve(matrix, found(2, :), found(2, :), report=report))
@@ -143,6 +144,7 @@
     call ok(axeb_solver_set_preconditioner(solver))
     call ok(axeb_solver_solve(solver, b, x))
     call ok(axeb_set_option(context, "rtol"))
+    call name_recipe()
     call axeb_solver_destroy(solver)
     call axeb_sparse_destroy(matrix)
   end subroutine

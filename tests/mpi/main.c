@@ -5,6 +5,7 @@
  * A test is named BEHAVIOUR/TYPE/MEMORY/GRID. In the memory "mixed", every other rank has its
  * arrays on the GPU. Shell patterns choose tests, and with a leading minus leave them out. Grids
  * that need more ranks than there are do not run. It exits with 77 if the device is absent.
+ * Tests named sparse_* start with BiCGStab and ILU(0), and the others with no method named.
  */
 #include <fnmatch.h>
 #include <stdio.h>
@@ -88,6 +89,8 @@ static void run(void **state) {
         set_option(axeb_option_at(k)->key, NULL);
     set_option("device", test.device);
     set_option("transport", transport_under_test());
+    if (fnmatch("sparse_*", t->name, 0) == 0)
+        name_plain_recipe(test.context);
     t->body();
     finished = true;
 }

@@ -14,6 +14,7 @@ static axeb_status step_in_time(grid_solver solver, matrix a) {
 
 axeb_status run_sparse_workload(int k) {
     set_option("method", k ? "cg" : "bicgstab");
+    set_option("precond", "ilu0");
     set_number("overlap", 2.0 * k);
     matrix a = with_diagonal_times(16, k ? diffusion(5) : convection(5));
     grid_solver solver;
@@ -24,5 +25,6 @@ axeb_status run_sparse_workload(int k) {
     if (status == AXEB_OK)
         status = step_in_time(solver, a);
     set_option("method", NULL);
+    set_option("precond", NULL);
     return status;
 }

@@ -14,6 +14,7 @@ static peaks peaks_for(matrix a) {
     size_t mark = mark_deferred();
     test.context = new_context(NULL);
     set_option("transport", transport_under_test());
+    name_plain_recipe(test.context);
     set_option("rtol", "0.01");
     set_number("overlap", type_is_complex());
     renew_grid();

@@ -251,12 +251,14 @@ TEST(sparse_options_that_differ_between_ranks_are_refused, IN_DOUBLE | SEVERAL_R
     vector b = random_vector(ORDER, 1);
     for (size_t k = 0; k < COUNT(options); k++) {
         set_subject("%s", options[k].key);
-        set_option(options[k].key, is_last() ? options[k].odd : NULL);
+        if (is_last())
+            set_option(options[k].key, options[k].odd);
         assert_fails(solve_once(s, b, NULL).status, AXEB_BAD_ARGUMENT, options[k].key);
         assert_fails(options[k].shapes_the_solver ? try_new_solver(s, &(grid_solver){0})
                                                   : solve_again(solver, b).status,
                      AXEB_BAD_ARGUMENT, "disagree");
         set_option(options[k].key, NULL);
+        name_plain_recipe(test.context);
     }
     set_number("threads", 1 + team.rank % 2);
     assert_solved(solve_again(solver, b), s.a, b);

@@ -62,6 +62,11 @@ void set_number(const char *key, double value) {
     set_option(key, text);
 }
 
+void name_plain_recipe(axeb_context *context) {
+    assert_int_equal(axeb_set_option(context, "method", "bicgstab"), AXEB_OK);
+    assert_int_equal(axeb_set_option(context, "precond", "ilu0"), AXEB_OK);
+}
+
 void set_subject(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

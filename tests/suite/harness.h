@@ -60,6 +60,8 @@ void destroy_context(void *context);
 
 void set_option(const char *key, const char *value);
 void set_number(const char *key, double value);
+/* BiCGStab with ILU(0), so that a sparse solve makes no choice of its own. */
+void name_plain_recipe(axeb_context *context);
 void set_subject(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* The size in that variable of the environment. Without one the test is skipped. */

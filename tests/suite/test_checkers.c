@@ -17,6 +17,7 @@ TEST(distance_sees_one_wrong_or_unwritten_entry, IN_ALL_TYPES) {
 }
 
 TEST(is_solved_sees_a_wrong_x_status_or_report, IN_ALL_TYPES) {
+    name_plain_recipe(test.context);
     matrix a = convection(10);
     vector b = random_vector(a.rows, 1);
     outcome right = solve(a, b), wrong[] = {right, right, right, right};

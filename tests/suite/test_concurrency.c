@@ -35,12 +35,14 @@ static axeb_context *context_with_its_own_stream(void) {
 }
 
 TEST(two_contexts_work_from_two_threads, IN_DOUBLE_TYPES) {
+    name_plain_recipe(test.context);
     matrix matrices[] = {grid(30, 30, 30, false), ragged(20000, false)};
     job jobs[2];
     for (int k = 0; k < 2; k++) {
         int64_t n = matrices[k].rows;
         jobs[k] = (job){context_with_its_own_stream(), csr_of(matrices[k]),
                         array_of(random_vector(n, k)), blank_array(n), AXEB_OK};
+        name_plain_recipe(jobs[k].context);
     }
     run_together(work, &jobs[0], &jobs[1]);
     for (int k = 0; k < 2; k++) {
@@ -79,6 +81,7 @@ TEST(lu_works_in_two_contexts_from_two_threads, IN_DOUBLE) {
 }
 
 static void check_stream_order(void) {
+    name_plain_recipe(test.context);
     set_option("factor-precision", "double");
     matrix a = convection(23), next = revalued(a, 1);
     vector b = random_vector(a.rows, 1);
@@ -112,6 +115,7 @@ TEST(work_follows_the_default_stream, IN_DOUBLE | GPU_ONLY | NATIVE_ARRAYS) {
 }
 
 TEST(handles_move_to_a_new_stream_after_earlier_work, IN_DOUBLE | GPU_ONLY | NATIVE_ARRAYS) {
+    name_plain_recipe(test.context);
     void *second = defer(gpu_stream_destroy, gpu_stream_create());
     matrix a = convection(23);
     vector x = random_vector(a.rows, 1);
@@ -143,6 +147,7 @@ TEST(host_and_gpu_arrays_mix_in_one_call, IN_ALL_TYPES | GPU_ONLY | NATIVE_ARRAY
 
 /* x starts one element into its array, and has a neighbour at each end that must survive. */
 TEST(vectors_need_only_the_alignment_of_their_elements, IN_ALL_TYPES) {
+    name_plain_recipe(test.context);
     matrix a = ragged(1001, false);
     vector padded = random_vector(a.rows + 2, 1), b = {a.rows, padded.at + 1};
     char *array = array_of(padded), *x = array + type_size();

@@ -45,7 +45,7 @@ TEST(identity_is_solved_in_one_iteration, IN_ALL_TYPES) {
 }
 
 TEST(exact_preconditioner_converges_at_the_half_step, IN_ALL_TYPES) {
-    set_option("method", "bicgstab");
+    name_plain_recipe(test.context);
     set_option("factor-precision", "double");
     matrix a = banded(500, 3);
     vector b = random_vector(a.rows, 1);
@@ -110,6 +110,7 @@ TEST(system_without_a_solution_is_not_called_solved, IN_ALL_TYPES) {
 
 /* The last pivot is a rounding error, so x is huge, and a plainly rounded A x equals b. */
 TEST(rounding_does_not_pass_for_a_solution, IN_DOUBLE_TYPES) {
+    name_plain_recipe(test.context);
     matrix a = MATRIX(2, 0.2, 0.5, 0.6, 1.5);
     outcome o = solve(a, VECTOR(2, 0));
     assert_in_range(o.status, AXEB_BREAKDOWN, AXEB_ITERATION_LIMIT);

@@ -155,6 +155,7 @@ static matrix with_wild_rows(matrix a) {
 }
 
 TEST(factors_beyond_single_precision_overflow_or_move_to_double, IN_DOUBLE_TYPES) {
+    name_plain_recipe(test.context);
     matrix a = with_wild_rows(banded(300, 2));
     vector x = random_vector(a.rows, 1), b = times(a, x);
     assert_close(applied(factored(import(a)), b), x);

@@ -24,17 +24,18 @@ TEST(iteration_counts_match_the_textbook_methods, IN_ALL_TYPES) {
     for_each_solver(check_iterations);
 }
 
-static void check_default_solve(matrix a) {
+static void check_plain_solve(matrix a) {
+    name_plain_recipe(test.context);
     vector b = random_vector(a.rows, 1);
     assert_solved(solve(a, b), a, b);
 }
 
 TEST(solve_works_on_every_pattern, IN_ALL_TYPES | NATIVE_ARRAYS) {
-    for_each_pattern(check_default_solve);
+    for_each_pattern(check_plain_solve);
 }
 
 TEST(solve_works_on_large_patterns, IN_DOUBLE | NATIVE_ARRAYS) {
-    for_each_large_pattern(check_default_solve);
+    for_each_large_pattern(check_plain_solve);
 }
 
 static void check_report(trial t) {
@@ -58,6 +59,7 @@ TEST(report_describes_the_solve, IN_ALL_TYPES) {
 }
 
 TEST(report_of_an_older_caller_is_not_overrun, IN_DOUBLE) {
+    name_plain_recipe(test.context);
     axeb_report report = {.size = offsetof(axeb_report, restarts), .restarts = -7};
     void *x = array_of(VECTOR(1, 2, 3));
     assert_ok(axeb_sparse_solve(import(banded(3, 1)), x, NULL, x, &report));
@@ -94,6 +96,7 @@ TEST(same_system_gives_the_same_bits, IN_ALL_TYPES) {
 }
 
 TEST(same_large_system_gives_the_same_bits, IN_DOUBLE | NATIVE_ARRAYS) {
+    name_plain_recipe(test.context);
     matrix a = grid(50, 50, 50, false);
     check_repeats((trial){.a = a, .b = random_vector(a.rows, 1)});
 }

@@ -52,6 +52,7 @@ typedef struct system_arrays {
 
 static axeb_status use_everything_on(void *argument) {
     const system_arrays *s = argument;
+    set_option("method", "bicgstab");
     set_option("precond", s->precond);
     return use_everything(&s->csr, s->b, s->x);
 }
@@ -71,6 +72,7 @@ TEST(each_refused_allocation_is_reported_and_leaks_nothing, IN_DOUBLE) {
 }
 
 TEST(solver_works_again_after_a_refused_allocation, IN_DOUBLE) {
+    name_plain_recipe(test.context);
     matrix a = convection(6);
     vector b = random_vector(a.rows, 1);
     ledger *l = start_counting(device_space());
@@ -159,6 +161,7 @@ TEST(null_restores_axebs_own_allocator, IN_DOUBLE) {
 }
 
 TEST(time_steps_hold_no_more_memory_than_the_first, IN_DOUBLE) {
+    name_plain_recipe(test.context);
     matrix a = convection(23);
     vector b = random_vector(a.rows, 1);
     axeb_sparse *imported = import(a);

@@ -40,6 +40,7 @@ TEST(bad_value_is_refused_by_its_key_and_changes_nothing, IN_DOUBLE | HOST_ARRAY
 }
 
 TEST(null_value_restores_the_default, IN_DOUBLE | HOST_ARRAYS) {
+    name_plain_recipe(test.context);
     set_option("max-iter", "1");
     assert_fails(solve_a_small_problem().status, AXEB_ITERATION_LIMIT, "");
     set_option("max-iter", NULL);
@@ -78,6 +79,7 @@ static axeb_status create_with_variable(const char *name, const char *value) {
 
 TEST(environment_sets_options, IN_DOUBLE | HOST_ARRAYS) {
     assert_ok(create_with_variable("AXEB_MAX_ITER", "2"));
+    name_plain_recipe(test.context);
     assert_int_equal(solve_a_small_problem().report.iterations, 2);
     assert_fails(create_with_variable("AXEB_RTOL", "small"), AXEB_BAD_ARGUMENT, "AXEB_RTOL");
 }

@@ -42,6 +42,7 @@ TEST(each_solve_reads_rtol_and_atol_and_stops_as_soon_as_one_is_met, IN_ALL_TYPE
 }
 
 TEST(tolerance_may_be_relative_to_the_first_residual, IN_DOUBLE_TYPES) {
+    name_plain_recipe(test.context);
     matrix a = convection(23);
     vector x = random_vector(a.rows, 1), b = times(a, x), guess = scaled(1 + 1e-5, x);
     set_option("rtol", "1e-4");
