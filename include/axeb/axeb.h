@@ -190,6 +190,8 @@ typedef struct axeb_dense {
     void *values;
 } axeb_dense;
 
+typedef enum axeb_op { AXEB_PLAIN = 0, AXEB_TRANSPOSE = 1, AXEB_CONJUGATE_TRANSPOSE = 2 } axeb_op;
+
 /** The rows x cols block of `a` that starts at (row, col), counted from 0. If it does not lie
  *  within `a`, the result has -1 rows, and every call refuses it. */
 AXEB_API axeb_dense axeb_submatrix(axeb_dense a, int64_t row, int64_t col, int64_t rows,
@@ -409,8 +411,6 @@ typedef struct axeb_pivots {
     int bits; /**< 32 or 64. */
     void *rows;
 } axeb_pivots;
-
-typedef enum axeb_op { AXEB_PLAIN = 0, AXEB_TRANSPOSE = 1, AXEB_CONJUGATE_TRANSPOSE = 2 } axeb_op;
 
 /** Factors P A = L U in place, with min(rows, cols) pivots. NULL pivots mean no pivoting.
  *  A zero on U's diagonal gives AXEB_SINGULAR with complete factors, or AXEB_ZERO_PIVOT without
