@@ -20,6 +20,15 @@ const char *axeb_symmetry_name(axeb_symmetry symmetry) {
     return market_symmetry_name((int)symmetry);
 }
 
+static axeb_status read_file(axeb_data *d, const char *path) {
+    input in;
+    axeb_status status = input_open(&in, d->arena.heap, path);
+    if (status == AXEB_OK)
+        status = market_read(d, &in);
+    input_close(&in);
+    return status;
+}
+
 axeb_status axeb_data_load(axeb_context *context, const char *name, axeb_data **data) {
     if (!context)
         return AXEB_BAD_ARGUMENT;
@@ -31,7 +40,7 @@ axeb_status axeb_data_load(axeb_context *context, const char *name, axeb_data **
     TRY(open_cpu(context, &cpu));
     TRY(data_create(&context->host, cpu, &d));
     d->file = names_generator(name) ? FILE_NONE : FILE_MARKET;
-    axeb_status status = names_generator(name) ? generate(d, name) : market_read(d, name);
+    axeb_status status = names_generator(name) ? generate(d, name) : read_file(d, name);
     if (status == AXEB_OK)
         *data = d;
     else

@@ -7,13 +7,16 @@ typedef struct loading {
     axeb_grid_data *data;
     const char *name;
     axeb_data outline; /* rank 0 finds the format and the sizes */
+    input in;
     market_reader file;
 } loading;
 
 static axeb_status open_source(loading *l) {
     l->outline.arena.heap = &l->data->grid->context->host;
-    return names_generator(l->name) ? generate_outline(&l->outline, l->name)
-                                    : market_open(&l->file, &l->outline, l->name);
+    if (names_generator(l->name))
+        return generate_outline(&l->outline, l->name);
+    TRY(input_open(&l->in, l->outline.arena.heap, l->name));
+    return market_open(&l->file, &l->outline, &l->in);
 }
 
 static axeb_status share_outline(axeb_grid_data *d, const axeb_data *s) {
@@ -80,7 +83,7 @@ axeb_status axeb_mpi_load(axeb_grid *grid, const char *name, int64_t block, axeb
     axeb_status status = terms_agree(&t, grid, begin(grid, &l, block, data, &t));
     if (status == AXEB_OK && l.data)
         status = load(&l);
-    market_close(&l.file);
+    input_close(&l.in);
     if (status == AXEB_OK && data)
         *data = l.data;
     else

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A block is also the longest line, comments apart. */
-enum { BLOCK = 1 << 18 };
+#include "generate.h"
+#include "span.h"
 
 void input_blame(const input *in) {
     message *m = in->arena.heap->message;
@@ -15,8 +15,8 @@ void input_blame(const input *in) {
                 m->text);
 }
 
-/* Gives fewer than `wanted` bytes only at the end of the file. */
-static axeb_status read_bytes(input *in, void *bytes, size_t wanted, size_t *got) {
+static axeb_status pull_file(void *state, void *bytes, size_t wanted, size_t *got) {
+    input *in = state;
     for (*got = 0; *got < wanted;) {
         ssize_t count = read(in->file, (char *)bytes + *got, wanted - *got);
         if (count == 0)
@@ -29,73 +29,28 @@ static axeb_status read_bytes(input *in, void *bytes, size_t wanted, size_t *got
     return AXEB_OK;
 }
 
-/* A gzip file may hold several members, as `cat a.gz b.gz` makes, and zeros after the last. */
-static axeb_status inflate_some(input *in) {
-    z_stream *z = &in->zlib;
-    if (in->between_members && *z->next_in == 0) {
-        z->next_in++, z->avail_in--;
-        return AXEB_OK;
-    }
-    int result = inflate(z, Z_NO_FLUSH);
-    in->between_members = result == Z_STREAM_END;
-    if (in->between_members)
-        result = inflateReset(z);
-    if (result == Z_MEM_ERROR)
-        return AXEB_OUT_OF_MEMORY;
-    if (result != Z_OK)
-        return REFUSE(in, "the gzip data is corrupt after this line (%s)", z->msg ? z->msg : "?");
+static axeb_status pull_part(void *state, void *bytes, size_t wanted, size_t *got) {
+    input *in = state;
+    size_t due = (size_t)smaller((int64_t)wanted, in->left);
+    TRY(input_bytes(in->whole, bytes, due, got));
+    in->left -= (int64_t)*got;
+    if (*got < due)
+        return FAIL(in->arena.heap->message, AXEB_BAD_FILE,
+                    "%s is cut short: its last %lld bytes are missing", in->name,
+                    (long long)in->left);
     return AXEB_OK;
 }
 
-static axeb_status inflate_bytes(input *in, void *bytes, size_t wanted, size_t *got) {
-    z_stream *z = &in->zlib;
-    z->next_out = bytes, z->avail_out = (unsigned)wanted;
-    while (z->avail_out > 0) {
-        if (z->avail_in == 0) {
-            size_t count = 0;
-            TRY(read_bytes(in, in->packed, BLOCK, &count));
-            if (count == 0 && in->between_members)
-                break;
-            if (count == 0)
-                return REFUSE(in, "the gzip data is cut short after this line");
-            z->next_in = in->packed, z->avail_in = (unsigned)count;
-        }
-        TRY(inflate_some(in));
-    }
-    *got = wanted - z->avail_out;
-    return AXEB_OK;
-}
-
-/* Moves the unfinished line to the front and fills the rest of the block. */
+/* Moves the unread bytes to the front and fills the rest of the block. */
 static axeb_status refill(input *in) {
     size_t kept = (size_t)(in->end - in->next), got = 0;
-    if (kept == BLOCK) {
-        line l = {in->next, in->end};
-        skip_blanks(&l);
-        if (*l.at != '%') {
-            in->line_number++;
-            return REFUSE(in, "the line is longer than %d bytes", BLOCK - 1);
-        }
-        in->next = l.at, kept = 1; /* a comment needs only its mark */
-    }
     memmove(in->text, in->next, kept);
-    TRY((in->packed ? inflate_bytes : read_bytes)(in, in->text + kept, BLOCK - kept, &got));
-    in->next = in->text, in->end = in->text + kept + got;
-    *in->end = '\0';
-    in->ended = kept + got < BLOCK;
+    in->next = in->text, in->end = in->text + kept;
+    TRY(in->from.pull(in->from.state, in->end, INPUT_BLOCK - kept, &got));
+    in->end += got;
+    memset(in->end, 0, INPUT_SLACK);
+    in->ended = kept + got < INPUT_BLOCK;
     return AXEB_OK;
-}
-
-/* Hands the block just read to zlib, and reads it again as text. */
-static axeb_status start_inflating(input *in) {
-    in->packed = (unsigned char *)in->text;
-    in->zlib = zlib_stream_in(&in->arena);
-    in->zlib.next_in = in->packed, in->zlib.avail_in = (unsigned)(in->end - in->text);
-    if (inflateInit2(&in->zlib, GZIP_WINDOW) != Z_OK)
-        return AXEB_OUT_OF_MEMORY;
-    TRY(TAKE(&in->arena, in->text, BLOCK + 1));
-    in->next = in->end = in->text;
-    return refill(in);
 }
 
 static bool starts_with(const input *in, const char *bytes) {
@@ -103,29 +58,52 @@ static bool starts_with(const input *in, const char *bytes) {
 }
 
 static axeb_status read_first_block(input *in) {
-    TRY(TAKE(&in->arena, in->text, BLOCK + 1));
+    in->c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!in->c_locale)
+        return FAIL_ERRNO(in->arena.heap->message, AXEB_OUT_OF_MEMORY, "read", in->name);
+    TRY(TAKE(&in->arena, in->text, INPUT_BLOCK + INPUT_SLACK));
     in->next = in->end = in->text;
     TRY(refill(in));
-    if (starts_with(in, "\x1f\x8b"))
-        TRY(start_inflating(in));
-    if (starts_with(in, "\xff\xfe") || starts_with(in, "\xfe\xff"))
-        return REFUSE(in, "the file is UTF-16 text; save it as UTF-8 or ASCII");
+    if (starts_with(in, "\x1f\x8b")) {
+        TRY(decode_gzip(in));
+        TRY(refill(in));
+    }
+    if (starts_with(in, "\xff\xfe") || starts_with(in, "\xfe\xff")) {
+        TRY(decode_utf16(in));
+        TRY(refill(in));
+    }
     if (starts_with(in, "\xef\xbb\xbf"))
         in->next += 3;
     in->newline = strchr(in->next, '\n') || !strchr(in->next, '\r') ? '\n' : '\r';
     return AXEB_OK;
 }
 
+axeb_status input_open_supply(input *in, heap *host, supply from, const char *name) {
+    *in = (input){.arena = {.heap = host}, .name = name, .from = from};
+    return read_first_block(in);
+}
+
+axeb_status input_open_part(input *in, input *whole, int64_t bytes, const char *name) {
+    *in = (input){.arena = {.heap = whole->arena.heap}, .name = name, .from = {pull_part, in}};
+    in->whole = whole, in->left = bytes;
+    return read_first_block(in);
+}
+
+static axeb_status refuse_path(message *m, const char *path) {
+    message_set_errno(m, "open", path);
+    if (lacks_generator_prefix(path))
+        message_set(m, "%s; the generated problem is gen:%s", m->text, path);
+    return AXEB_BAD_FILE;
+}
+
 axeb_status input_open(input *in, heap *host, const char *path) {
     bool standard = strcmp(path, "-") == 0;
-    *in = (input){.arena = {.heap = host}, .name = standard ? "<stdin>" : path};
+    *in = (input){
+        .arena = {.heap = host}, .name = standard ? "<stdin>" : path, .from = {pull_file, in}};
     in->file = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (in->file < 0)
-        return FAIL_ERRNO(host->message, AXEB_BAD_FILE, "open", path);
+        return refuse_path(host->message, path);
     in->owns_file = !standard;
-    in->c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!in->c_locale)
-        return FAIL_ERRNO(host->message, AXEB_OUT_OF_MEMORY, "read", in->name);
     return read_first_block(in);
 }
 
@@ -137,25 +115,77 @@ void input_close(input *in) {
     arena_clear(&in->arena);
 }
 
-axeb_status input_line(input *in, line *l) {
-    for (;;) {
-        char *stop = memchr(in->next, in->newline, (size_t)(in->end - in->next));
-        if (!stop && !in->ended) {
+/* ---- Bytes ---- */
+
+axeb_status input_peek(input *in, line *ahead) {
+    if (!in->ended && in->end - in->next < INPUT_BLOCK / 2)
+        TRY(refill(in));
+    *ahead = (line){in->next, in->end};
+    return AXEB_OK;
+}
+
+/* Without `bytes`, drops them. */
+static axeb_status take_bytes(input *in, char *bytes, int64_t wanted, int64_t *got) {
+    for (*got = 0; *got < wanted && (in->next < in->end || !in->ended);) {
+        if (in->next == in->end)
             TRY(refill(in));
-            continue;
-        }
-        if (in->next == in->end) {
-            *l = (line){0};
-            return AXEB_OK;
-        }
-        *l = (line){in->next, stop ? stop : in->end};
-        *l->end = '\0';
-        in->next = stop ? stop + 1 : in->end;
-        in->line_number++;
-        skip_blanks(l);
-        if (l->at != l->end)
-            return AXEB_OK;
+        int64_t count = smaller(wanted - *got, in->end - in->next);
+        if (bytes)
+            memcpy(bytes + *got, in->next, (size_t)count);
+        in->next += count, *got += count;
     }
+    return AXEB_OK;
+}
+
+axeb_status input_bytes(input *in, void *bytes, size_t wanted, size_t *got) {
+    int64_t count = 0;
+    axeb_status status = take_bytes(in, bytes, (int64_t)wanted, &count);
+    *got = (size_t)count;
+    return status;
+}
+
+axeb_status input_skip(input *in, int64_t wanted, int64_t *got) {
+    return take_bytes(in, NULL, wanted, got);
+}
+
+/* ---- Lines ---- */
+
+/* Reads on in an unfinished line. */
+static axeb_status extend_line(input *in) {
+    if (in->end - in->next == INPUT_BLOCK) {
+        line l = {in->next, in->end};
+        skip_blanks(&l);
+        if (*l.at != '%') {
+            in->line_number++;
+            return REFUSE(in, "the line is longer than %d bytes", INPUT_BLOCK - 1);
+        }
+        in->next = l.at, in->end = l.at + 1; /* a comment needs only its mark */
+    }
+    return refill(in);
+}
+
+axeb_status input_raw_line(input *in, line *l) {
+    char *stop = NULL;
+    while (!(stop = memchr(in->next, in->newline, (size_t)(in->end - in->next))) && !in->ended)
+        TRY(extend_line(in));
+    *l = (line){0};
+    if (in->next == in->end)
+        return AXEB_OK;
+    *l = (line){in->next, stop ? stop : in->end};
+    l->end -= l->end > l->at && l->end[-1] == '\r';
+    *l->end = '\0';
+    in->next = stop ? stop + 1 : in->end;
+    in->line_number++;
+    return AXEB_OK;
+}
+
+axeb_status input_line(input *in, line *l) {
+    do {
+        TRY(input_raw_line(in, l));
+        if (l->at)
+            skip_blanks(l);
+    } while (l->at && l->at == l->end);
+    return AXEB_OK;
 }
 
 axeb_status input_data_line(input *in, line *l) {

@@ -1,10 +1,11 @@
-/* The lines of a file or of standard input, gzipped or not. */
+/* The bytes or lines of a file, of a part of one, or of standard input, gzipped or not. */
 #ifndef AXEB_INPUT_H
 #define AXEB_INPUT_H
 
 #include <locale.h>
 #include <stdbool.h>
 
+#include "decode.h"
 #include "system_io.h"
 
 /* What is left of a line. A NUL follows it, and others may lie within it. */
@@ -12,28 +13,51 @@ typedef struct line {
     char *at, *end;
 } line;
 
+/* A block is also the longest line, comments apart. The slack after it may be read. */
+enum { INPUT_BLOCK = 1 << 18, INPUT_SLACK = 32 };
+
+/* Must stay at its address while it is open. */
 typedef struct input {
     arena arena;
     const char *name;
     int64_t line_number; /* of the latest line, from 1 */
     locale_t c_locale;   /* for its numbers, whatever the caller's locale */
 
+    supply from;
     int file;
     bool owns_file, ended;
     char newline;
     char *text, *next, *end; /* [next, end) is read, but not yet handed out */
 
-    unsigned char *packed; /* NULL unless the file is gzipped */
-    z_stream zlib;
-    bool between_members;
+    struct input *whole; /* of a part */
+    int64_t left;        /* the part's bytes that are still in the whole */
 } input;
 
-/* "-" is standard input. Call input_close() after a failure too. */
+/* Each of these undoes gzip and UTF-16, and passes over a byte-order mark. Call input_close()
+ * after a failure too. The name must outlive the input.
+ *
+ * "-" is standard input. */
 axeb_status input_open(input *in, heap *host, const char *path);
+
+/* The next `bytes` of `whole`, which must have them. It reads ahead: after closing it, skip
+ * in->left bytes of `whole` to get past it. */
+axeb_status input_open_part(input *in, input *whole, int64_t bytes, const char *name);
+axeb_status input_open_supply(input *in, heap *host, supply from, const char *name);
 void input_close(input *in);
 
-/* The next line that is not blank, from its first word, valid until the next call. After the last
- * one, l->at is NULL. */
+/* Shows the next bytes without taking them: half a block or more, or all that are left. They are
+ * valid until the next call. */
+axeb_status input_peek(input *in, line *ahead);
+
+/* These give fewer bytes than wanted only at the end. */
+axeb_status input_bytes(input *in, void *bytes, size_t wanted, size_t *got);
+axeb_status input_skip(input *in, int64_t wanted, int64_t *got);
+
+/* The next line with all its blanks, but without its LF, CRLF or CR. It is valid until the next
+ * call. After the last one, l->at is NULL. */
+axeb_status input_raw_line(input *in, line *l);
+
+/* The same for the next line that is not blank, from its first word. */
 axeb_status input_line(input *in, line *l);
 
 /* The same, passing over comments. */

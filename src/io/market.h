@@ -3,6 +3,7 @@
 #define AXEB_MARKET_H
 
 #include "data.h"
+#include "input.h"
 
 /* The format's words; NULL for a value that has none. */
 const char *market_layout_name(int layout);
@@ -12,8 +13,8 @@ const char *market_symmetry_name(int symmetry);
 /* Why the format has no such combination, or NULL if it has. */
 const char *market_conflict(axeb_format format);
 
-/* Fills an empty matrix from a file. */
-axeb_status market_read(axeb_data *d, const char *path);
+/* Fills an empty matrix from an input that stands before the banner. */
+axeb_status market_read(axeb_data *d, input *in);
 
 /* Writes a matrix with tidy rows as d->format says. Messages count rows from `base`. */
 axeb_status market_write(axeb_data *d, const char *path, int base);

@@ -3,15 +3,14 @@
 #include <math.h>
 
 #include "assemble.h"
-#include "generate.h"
 #include "market.h"
 #include "token.h"
 
 static axeb_status take_index(market_reader *r, line *l, const char *what, int64_t size,
                               int64_t *index) {
-    TRY(take_whole(&r->in, l, what, index));
+    TRY(take_whole(r->in, l, what, index));
     if (*index < 1 || *index > size)
-        return REFUSE(&r->in, "%s %lld is outside the declared %lld x %lld%s", what,
+        return REFUSE(r->in, "%s %lld is outside the declared %lld x %lld%s", what,
                       (long long)*index, (long long)r->data->rows, (long long)r->data->cols,
                       *index == 0 ? "; indices count from 1" : "");
     --*index;
@@ -28,14 +27,14 @@ static axeb_status take_value(market_reader *r, line *l, scalar *value) {
     line start = *l;
     *value = (scalar){1, 0};
     if (field != AXEB_FIELD_PATTERN)
-        TRY(take_real(&r->in, l, "value", &value->re));
+        TRY(take_real(r->in, l, "value", &value->re));
     if (field == AXEB_FIELD_COMPLEX)
-        TRY(take_real(&r->in, l, "imaginary part", &value->im));
+        TRY(take_real(r->in, l, "imaginary part", &value->im));
     if (field == AXEB_FIELD_INTEGER && value->re != floor(value->re))
-        return REFUSE(&r->in, "the value %s is not whole, but the banner says integer",
+        return REFUSE(r->in, "the value %s is not whole, but the banner says integer",
                       take_word(&start).text);
     if (!line_is_done(l))
-        return REFUSE(&r->in, "unexpected \"%s\" after the entry; the banner says %s %s",
+        return REFUSE(r->in, "unexpected \"%s\" after the entry; the banner says %s %s",
                       take_word(l).text, market_layout_name((int)r->data->format.layout),
                       market_field_name((int)field));
     return AXEB_OK;
@@ -46,14 +45,14 @@ static axeb_status check_symmetry(market_reader *r, entry e) {
     axeb_symmetry symmetry = r->data->format.symmetry;
     if (e.row == e.col) {
         if (symmetry == AXEB_SKEW_SYMMETRIC && !value_is_zero(e.value))
-            return REFUSE(&r->in, "the diagonal of a skew-symmetric matrix must be zero");
+            return REFUSE(r->in, "the diagonal of a skew-symmetric matrix must be zero");
         if (symmetry == AXEB_HERMITIAN && e.value.im != 0)
-            return REFUSE(&r->in, "the diagonal of a hermitian matrix must be real");
+            return REFUSE(r->in, "the diagonal of a hermitian matrix must be real");
         return AXEB_OK;
     }
-    *(e.row > e.col ? &r->lower_line : &r->upper_line) = r->in.line_number;
+    *(e.row > e.col ? &r->lower_line : &r->upper_line) = r->in->line_number;
     if (r->lower_line && r->upper_line)
-        return REFUSE(&r->in,
+        return REFUSE(r->in,
                       "a %s file holds one triangle, but line %lld is below the diagonal and line "
                       "%lld above it; if it holds both, make the banner say general",
                       market_symmetry_name((int)symmetry), (long long)r->lower_line,
@@ -64,11 +63,11 @@ static axeb_status check_symmetry(market_reader *r, entry e) {
 axeb_status market_take_entry(market_reader *r, entry *e) {
     axeb_format format = r->data->format;
     line l;
-    TRY(input_data_line(&r->in, &l));
+    TRY(input_data_line(r->in, &l));
     if (!l.at)
-        return REFUSE(
-            &r->in, "the file ends after %lld of the %lld entries that line %lld declares",
-            (long long)r->count, (long long)r->header.entries, (long long)r->header.size_line);
+        return REFUSE(r->in, "the file ends after %lld of the %lld entries that line %lld declares",
+                      (long long)r->count, (long long)r->header.entries,
+                      (long long)r->header.size_line);
     r->count++;
     *e = r->next;
     if (format.layout == AXEB_COORDINATE)
@@ -81,15 +80,15 @@ axeb_status market_take_entry(market_reader *r, entry *e) {
 
 axeb_status market_require_end(market_reader *r) {
     line l;
-    TRY(input_data_line(&r->in, &l));
+    TRY(input_data_line(r->in, &l));
     if (l.at)
-        return REFUSE(&r->in, "more entries than the %lld that line %lld declares",
+        return REFUSE(r->in, "more entries than the %lld that line %lld declares",
                       (long long)r->header.entries, (long long)r->header.size_line);
     return AXEB_OK;
 }
 
 axeb_status market_refuse_sum(const market_reader *r, int64_t row, int64_t col) {
-    return REFUSE(&r->in, "the entries of row %lld, column %lld overflow when summed",
+    return REFUSE(r->in, "the entries of row %lld, column %lld overflow when summed",
                   (long long)row + 1, (long long)col + 1);
 }
 
@@ -106,27 +105,15 @@ static axeb_status fill(market_reader *r) {
                                                            : AXEB_OK;
 }
 
-axeb_status market_open(market_reader *r, axeb_data *d, const char *path) {
-    message *m = d->arena.heap->message;
-    *r = (market_reader){.data = d};
-    axeb_status status = input_open(&r->in, d->arena.heap, path);
-    if (status == AXEB_BAD_FILE && lacks_generator_prefix(path))
-        message_set(m, "%s; the generated problem is gen:%s", m->text, path);
-    TRY(status);
-    TRY(read_header(&r->in, d, &r->header));
+axeb_status market_open(market_reader *r, axeb_data *d, input *in) {
+    *r = (market_reader){.in = in, .data = d};
+    TRY(read_header(in, d, &r->header));
     r->next.row = first_stored_row(d->format.symmetry, 0);
     return AXEB_OK;
 }
 
-void market_close(market_reader *r) {
-    input_close(&r->in);
-}
-
-axeb_status market_read(axeb_data *d, const char *path) {
+axeb_status market_read(axeb_data *d, input *in) {
     market_reader r;
-    axeb_status status = market_open(&r, d, path);
-    if (status == AXEB_OK)
-        status = fill(&r);
-    market_close(&r);
-    return status;
+    TRY(market_open(&r, d, in));
+    return fill(&r);
 }

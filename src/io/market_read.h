@@ -5,7 +5,7 @@
 #include "market_header.h"
 
 typedef struct market_reader {
-    input in;
+    input *in;
     axeb_data *data;
     market_header header;
     int64_t count;                  /* of the entries read so far */
@@ -13,9 +13,8 @@ typedef struct market_reader {
     int64_t lower_line, upper_line; /* the latest with an entry in each triangle, or 0 */
 } market_reader;
 
-/* Gives an empty matrix its format and sizes. Call market_close() after a failure too. */
-axeb_status market_open(market_reader *r, axeb_data *d, const char *path);
-void market_close(market_reader *r);
+/* Gives an empty matrix its format and sizes. */
+axeb_status market_open(market_reader *r, axeb_data *d, input *in);
 
 /* Take the entries one by one, and then make sure that no more follow. */
 axeb_status market_take_entry(market_reader *r, entry *e);

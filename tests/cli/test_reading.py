@@ -108,7 +108,6 @@ class BadFiles(HostTest):
             (1, "not a Matrix Market file", "1 2\n3 4\n"),
             (1, "Harwell-Boeing", "Title\n 3 1 1 1\nRUA 1 1 1 0\n"),
             (1, "tar archive", bytes(257) + b"ustar" + bytes(250)),
-            (1, "UTF-16", CLEAN.encode("utf-16")),
             (1, 'unknown field "rael"', CLEAN.replace("real", "rael")),
             (1, "lacks the symmetry", CLEAN.replace(" general", "")),
             (1, "cannot be a pattern", text("array pattern general", "1 1")),
