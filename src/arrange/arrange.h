@@ -18,7 +18,9 @@ axeb_status equilibrate(heap *host, const csr *a, scales out);
 
 /* Finds the order of rows that gives the diagonal the largest product, and scales that bring that
  * diagonal near 1 and nothing far above it. Stored zeros count as absent. *unmatched rows find no
- * column, and take the places that are left: the matrix is singular unless there are none. */
+ * column, and take the places that are left: the matrix is singular unless there are none.
+ * If it is, or the type cannot hold those scales, they are equilibrate()'s. A diagonal that is as
+ * good as any other stays. */
 axeb_status match_rows(heap *host, const csr *a, int32_t *order, scales out, int32_t *unmatched);
 
 /* Reverse Cuthill-McKee, on the pattern of A + A^T. Values are not read. */

@@ -68,6 +68,12 @@ static inline void set_real_part(axeb_type type, void *values, int64_t k, double
         ((double *)values)[first] = value;
 }
 
+static inline void set_scalar(axeb_type type, void *values, int64_t k, scalar value) {
+    set_real_part(type, values, k, value.re);
+    if (type_is_complex(type))
+        set_real_part(type_is_single(type) ? AXEB_FLOAT : AXEB_DOUBLE, values, 2 * k + 1, value.im);
+}
+
 /* Element k of an array of 32- or 64-bit indices. */
 PORTABLE int64_t index_at(int bits, const void *indices, int64_t k) {
     return bits == 32 ? ((const int32_t *)indices)[k] : ((const int64_t *)indices)[k];

@@ -17,6 +17,26 @@ typedef struct csr {
     int32_t first_own; /* in a rank's rows of a larger system, how many ghost columns come first */
 } csr;
 
+/* Where a row's first entry lies that is not left of `column`, or else where the row ends. */
+PORTABLE int64_t first_entry_from(const csr *a, int32_t row, int32_t column) {
+    int64_t low = a->offsets[row], end = a->offsets[row + 1];
+    while (low < end) {
+        int64_t middle = (low + end) >> 1;
+        if (a->columns[middle] < column)
+            low = middle + 1;
+        else
+            end = middle;
+    }
+    return low;
+}
+
+enum { NO_ENTRY = -1 };
+
+PORTABLE int64_t find_entry(const csr *a, int32_t row, int32_t column) {
+    int64_t p = first_entry_from(a, row, column);
+    return p < a->offsets[row + 1] && a->columns[p] == column ? p : (int64_t)NO_ENTRY;
+}
+
 /* The column of a caller's entry, counted from 0. It may be anything. */
 PORTABLE int64_t source_column(const axeb_csr *source, int64_t p) {
     uint64_t given = (uint64_t)index_at(source->column_bits, source->columns, p);

@@ -15,11 +15,18 @@ typedef struct traits {
 
     /* Entries off the diagonal, other than stored zeros, that */
     int64_t unpaired;      /* have no stored mirror image */
-    int64_t not_hermitian; /* differ from its conjugate by more than rounding */
-    int64_t like_signed;   /* are not real and of the opposite sign to their row's diagonal */
+    int64_t not_hermitian; /* differ from its conjugate by more than rounding, or are unpaired */
+    int64_t like_signed;   /* are anything but real and opposite in sign to a real diagonal */
 
     /* The distance from the diagonal to the farthest entry of each row, added up. */
     int64_t reach;
 } traits;
+
+PORTABLE void traits_add(traits *sum, const traits *part) {
+    sum->zero += part->zero, sum->positive += part->positive, sum->negative += part->negative;
+    sum->dominant += part->dominant, sum->weak += part->weak;
+    sum->unpaired += part->unpaired, sum->not_hermitian += part->not_hermitian;
+    sum->like_signed += part->like_signed, sum->reach += part->reach;
+}
 
 #endif

@@ -106,6 +106,31 @@ axeb_status matrix_survey_block(matrix *block, int64_t nnz) {
     return import_pattern(block, &itself, plainly(itself.cols));
 }
 
+axeb_status matrix_init_rearranged(matrix *copy, const matrix *a, const int32_t *order,
+                                   axeb_op op) {
+    TRY(matrix_reserve_block(copy, a, a->names, a->csr.nnz));
+    copy->original = a, copy->order = order, copy->op = op;
+    TRY(a->queue->backend->rearrange(a->queue, &a->csr, order, op, &copy->csr));
+    copy->version = a->version;
+    return matrix_survey_block(copy, a->csr.nnz);
+}
+
+axeb_status matrix_refresh(matrix *copy) {
+    const matrix *a = copy->original;
+    if (copy->version != a->version)
+        TRY(a->queue->backend->rearrange(a->queue, &a->csr, copy->order, copy->op, &copy->csr));
+    copy->version = a->version;
+    return AXEB_OK;
+}
+
+/* A device that cannot be read fails the next call too, so that is not reported here. */
+int64_t row_name(const matrix *a, int64_t row) {
+    for (; a->original; a = a->original)
+        if (a->order)
+            (void)read_index(a->queue, 32, a->order, row, &row);
+    return numbering_global(a->names, row) + a->base;
+}
+
 axeb_csr matrix_view(const matrix *a) {
     const csr *own = &a->csr;
     return (axeb_csr){.type = own->type,

@@ -14,6 +14,11 @@ typedef struct matrix {
     numbering names;  /* of its rows in the whole system; the ghosts are on the host */
     int64_t gap;      /* the first row without a diagonal entry, or NOWHERE */
     uint64_t version; /* counts the changes of values, from 1 */
+
+    /* Of a rearranged copy */
+    const struct matrix *original;
+    const int32_t *order;
+    axeb_op op;
 } matrix;
 
 /* The arrays of `source`, like all arrays in this layer, are in the queue's memory.
@@ -30,12 +35,17 @@ axeb_status matrix_reserve_block(matrix *block, const matrix *slab, numbering na
                                  int64_t most_nnz);
 axeb_status matrix_survey_block(matrix *block, int64_t nnz);
 
+/* Makes op(B), where B(k, l) = a(order[k], order[l]) and `a` is square. A NULL order is the
+ * identity. Both outlive the copy, whose rows keep their names. matrix_free() follows. */
+axeb_status matrix_init_rearranged(matrix *copy, const matrix *a, const int32_t *order, axeb_op op);
+
+/* Gives such a copy the values and the version of its original, if it is behind. */
+axeb_status matrix_refresh(matrix *copy);
+
 axeb_csr matrix_view(const matrix *a);
 
 /* A row, counted from 0, as the caller knows it. */
-static inline int64_t row_name(const matrix *a, int64_t row) {
-    return numbering_global(a->names, row) + a->base;
-}
+int64_t row_name(const matrix *a, int64_t row);
 
 /* Takes a vector, with room on both sides for a's ghosts. with_ghosts() is where that begins. */
 axeb_status take_vector(const matrix *a, arena *memory, void **x);

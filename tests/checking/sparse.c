@@ -77,7 +77,33 @@ static axeb_status copy_excerpt(queue *q, const excerpt *e, const csr *to) {
     return queue_chore(q, (chore){run_copy_excerpt, *to, .excerpt = *e});
 }
 
+/* Work that runs late has nobody to tell of a refused allocation, so it has a heap of its own. */
+static axeb_status run_with_own_heap(queue *cpu, const chore *c) {
+    heap *callers = cpu->host, own = {host_allocator(), "host", .message = cpu->message};
+    cpu->host = &own;
+    axeb_status status =
+        c->y ? cpu->backend->order_by_colour(cpu, &c->a, c->y)
+             : cpu->backend->rearrange(cpu, &c->excerpt.a, c->x, (axeb_op)c->number, &c->a);
+    cpu->host = callers;
+    return status;
+}
+
+static axeb_status order_by_colour(queue *q, const csr *a, int32_t *order) {
+    return queue_chore(q, (chore){run_with_own_heap, *a, .y = order});
+}
+
+static axeb_status rearrange(queue *q, const csr *a, const int32_t *order, axeb_op op,
+                             const csr *to) {
+    return queue_chore(q,
+                       (chore){run_with_own_heap, *to, .excerpt.a = *a, .x = order, .number = op});
+}
+
 /* ---- Those with a host result ---- */
+
+static axeb_status survey(queue *q, const csr *a, traits *found) {
+    TRY(await_turn(q, (chore){.a = *a}));
+    return cpu_of(q)->backend->survey(cpu_of(q), a, found);
+}
 
 static axeb_status find_non_finite(queue *q, axeb_type type, int64_t length, const void *x,
                                    int64_t *position) {
@@ -125,4 +151,5 @@ void add_sparse_entries(backend *b) {
     b->find_non_finite = find_non_finite, b->import_pattern = import_pattern;
     b->sort_pattern = sort_pattern, b->invert_diagonal = invert_diagonal;
     b->list_foreign = list_foreign;
+    b->survey = survey, b->order_by_colour = order_by_colour, b->rearrange = rearrange;
 }

@@ -44,6 +44,10 @@ axeb_status cpu_multiply(queue *q, const csr *a, scalar alpha, const void *x, sc
 axeb_status cpu_residual(queue *q, const csr *a, const void *b, const void *x, void *r);
 axeb_status cpu_invert_diagonal(queue *q, const csr *a, void *d, value_faults *faults);
 
+axeb_status cpu_survey(queue *q, const csr *a, traits *found);
+axeb_status cpu_order_by_colour(queue *q, const csr *a, int32_t *order);
+axeb_status cpu_rearrange(queue *q, const csr *a, const int32_t *order, axeb_op op, const csr *to);
+
 axeb_status cpu_list_foreign(queue *q, const axeb_csr *source, span own, int64_t *list,
                              int64_t *count);
 axeb_status cpu_measure_excerpt(queue *q, const excerpt *e, int64_t start, int64_t *offsets);

@@ -69,7 +69,7 @@ tally team_share(queue *q, int64_t count, int64_t work, kernel *run, const void 
     for (int k = 0; k < size; k++) {
         double before = seconds_on_core();
         tally part = nothing;
-        run(job, (span){count * k / size, count * (k + 1) / size}, &part);
+        run(job, team_span(count, k, size), &part);
         parts[k] = part;
         busy += seconds_on_core() - before;
     }

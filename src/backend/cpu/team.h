@@ -45,6 +45,10 @@ int team_most(const queue *q);
 /* How many threads are worth using for `work`, counted in entries touched. */
 int team_size(const queue *q, int64_t work);
 
+static inline span team_span(int64_t count, int64_t share, int shares) {
+    return (span){count * share / shares, count * (share + 1) / shares};
+}
+
 /* Runs a kernel over `count` items, cut into a span for each thread. The cuts, and so the bits of
  * the sums, do not depend on how many threads OpenMP grants. */
 tally team_share(queue *q, int64_t count, int64_t work, kernel *run, const void *job);
