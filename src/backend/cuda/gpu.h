@@ -90,6 +90,10 @@ axeb_status gpu_multiply(queue *q, const csr *a, scalar alpha, const void *x, sc
 axeb_status gpu_residual(queue *q, const csr *a, const void *b, const void *x, void *r);
 axeb_status gpu_invert_diagonal(queue *q, const csr *a, void *d, value_faults *host_faults);
 
+axeb_status gpu_survey(queue *q, const csr *a, traits *host_traits);
+axeb_status gpu_order_by_colour(queue *q, const csr *a, int32_t *order);
+axeb_status gpu_rearrange(queue *q, const csr *a, const int32_t *order, axeb_op op, const csr *to);
+
 axeb_status gpu_list_foreign(queue *q, const axeb_csr *source, span own, int64_t *list,
                              int64_t *host_count);
 axeb_status gpu_measure_excerpt(queue *q, const excerpt *e, int64_t start, int64_t *offsets);
