@@ -69,6 +69,7 @@ if(AXEB_SANITIZE)
 endif()
 
 add_subdirectory(checking)
+add_subdirectory(arrange)
 add_subdirectory(pot3d)
 if(AXEB_HAVE_MPI)
   add_subdirectory(comm)

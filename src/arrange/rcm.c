@@ -67,34 +67,46 @@ static int32_t list_children(const graph *g, int32_t node, int32_t *list) {
 }
 
 typedef struct levels {
-    int32_t depth;
+    int32_t depth, width;
     int32_t last, end; /* where the last one lies in the list */
 } levels;
 
 static levels list_from(const graph *g, int32_t start, int32_t *list) {
     list[0] = start, g->is_listed[start] = true;
-    for (levels l = {1, 0, 1};;) {
+    for (levels l = {1, 1, 0, 1};;) {
         int32_t count = l.end;
         for (int32_t k = l.last; k < l.end; k++)
             count += list_children(g, list[k], list + count);
         if (count == l.end)
             return l;
-        l = (levels){l.depth + 1, l.end, count};
+        l = (levels){l.depth + 1, (int32_t)larger(l.width, count - l.end), l.end, count};
     }
 }
 
-/* Starts again from the far end for as long as that gives more levels. Returns the size. */
+static levels list_again(const graph *g, levels old, int32_t start, int32_t *list) {
+    for (int32_t k = 0; k < old.end; k++)
+        g->is_listed[list[k]] = false;
+    return list_from(g, start, list);
+}
+
+static int32_t loneliest_of_last_level(const graph *g, levels l, const int32_t *list) {
+    int32_t node = list[l.last];
+    for (int32_t k = l.last; k < l.end; k++)
+        if (g->degree[list[k]] < g->degree[node])
+            node = list[k];
+    return node;
+}
+
+/* Starts again from the far end for as long as that gives more levels, and then takes the end that
+ * gives the narrower ones. Returns the size. */
 static int32_t list_component(const graph *g, int32_t start, int32_t *list) {
-    levels l = list_from(g, start, list);
-    for (int tried = 1, depth = 1; tried < MOST_STARTS && l.depth > depth; tried++) {
-        depth = l.depth, start = list[l.last];
-        for (int32_t k = l.last; k < l.end; k++)
-            if (g->degree[list[k]] < g->degree[start])
-                start = list[k];
-        for (int32_t k = 0; k < l.end; k++)
-            g->is_listed[list[k]] = false;
-        l = list_from(g, start, list);
+    levels l = list_from(g, start, list), before = {1, 1, 0, 1};
+    for (int tried = 1; tried < MOST_STARTS && l.depth > before.depth; tried++) {
+        before = l, start = list[0];
+        l = list_again(g, l, loneliest_of_last_level(g, l, list), list);
     }
+    if (l.depth == before.depth && l.width > before.width)
+        list_again(g, l, start, list);
     return l.end;
 }
 
