@@ -13,7 +13,7 @@ find_package(ZLIB REQUIRED)
 add_library(axeb_headers INTERFACE)
 target_include_directories(axeb_headers INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 
-axeb_layer(axeb_base base axeb_headers m)
+axeb_layer(axeb_base base axeb_headers m ${CMAKE_DL_LIBS})
 
 add_library(axeb_port INTERFACE)
 target_include_directories(axeb_port INTERFACE port)
@@ -29,13 +29,15 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   set_property(SOURCE ${avx2_loops} APPEND PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
 endif()
 axeb_layer(axeb_arrange arrange axeb_port)
-axeb_layer(axeb_sparse sparse axeb_arrange)
 axeb_layer(axeb_dense dense axeb_port)
+axeb_layer(axeb_direct direct axeb_dense axeb_arrange)
+axeb_layer(axeb_sparse sparse axeb_arrange axeb_direct)
 axeb_layer(axeb_io io axeb_port ZLIB::ZLIB)
 axeb_layer(axeb_api api axeb_dense axeb_sparse axeb_io ${CMAKE_DL_LIBS})
 
 add_library(axeb SHARED)
-target_link_libraries(axeb PRIVATE axeb_api axeb_dense axeb_sparse axeb_arrange axeb_io axeb_cpu axeb_base)
+target_link_libraries(axeb PRIVATE axeb_api axeb_dense axeb_sparse axeb_direct axeb_arrange
+                      axeb_io axeb_cpu axeb_base)
 target_include_directories(axeb PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_options(axeb PRIVATE LINKER:--no-undefined)
 set_target_properties(axeb PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
@@ -48,7 +50,8 @@ if(AXEB_HAVE_MPI)
 
   # libaxeb exports nothing private, so libaxeb_mpi has its own copy of what it needs of these.
   add_library(axeb_inner STATIC)
-  target_link_libraries(axeb_inner PRIVATE axeb_api axeb_dense axeb_sparse axeb_arrange axeb_io axeb_base)
+  target_link_libraries(axeb_inner PRIVATE axeb_api axeb_dense axeb_sparse axeb_direct axeb_arrange
+                        axeb_io axeb_base)
 
   add_library(axeb_mpi SHARED)
   target_link_libraries(axeb_mpi PUBLIC axeb MPI::MPI_C)
@@ -59,4 +62,7 @@ endif()
 
 if(AXEB_HAVE_CUDA)
   add_subdirectory(backend/cuda)
+endif()
+if(AXEB_HAVE_SUPERLU)
+  add_subdirectory(superlu)
 endif()

@@ -8,8 +8,8 @@
 #include "flops.h"
 #include "guard.h"
 
-/* Round figures for double precision. They are fixed, so that the choice is repeatable. */
-static const double flops_of_a_thread = 20e9, flops_of_a_gpu = 5e12, link_bytes_a_second = 12e9;
+/* Round figures. They are fixed, so that the choice is repeatable. */
+static const double link_bytes_a_second = 12e9;
 static const double seconds_to_call = 3e-4, seconds_to_start = 0.7;
 
 /* The products of few reflectors with all the lines at once would take twice as much as C. */

@@ -1,12 +1,10 @@
 #include "devices.h"
 
 #include <dlfcn.h>
-#include <limits.h>
 #include <link.h>
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "module.h"
 #include "node.h"
 
 const char too_small_to_start[] = "a system this small is solved before a GPU has started";
@@ -20,22 +18,9 @@ static axeb_status load_cuda(axeb_context *context) {
         context->cuda = &axeb_cuda_driver;
     if (context->cuda)
         return AXEB_OK;
-    Dl_info self;
-    const char *slash = dladdr(context->cpu_driver, &self) ? strrchr(self.dli_fname, '/') : NULL;
-    char path[PATH_MAX];
-    (void)snprintf(path, sizeof path, "%.*slibaxeb_cuda.so",
-                   slash ? (int)(slash + 1 - self.dli_fname) : 0, slash ? self.dli_fname : "");
-
-    if (slash && access(path, F_OK) != 0)
-        return FAIL(&context->message, AXEB_NO_DEVICE, "this build has no CUDA back end");
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    const driver *cuda = library ? dlsym(library, "axeb_cuda_driver") : NULL;
-    if (!cuda)
-        return FAIL(&context->message, AXEB_NO_DEVICE, "the CUDA back end cannot be loaded (%s)",
-                    dlerror());
-    if (strcmp(cuda->version, AXEB_VERSION) != 0)
-        return FAIL(&context->message, AXEB_NO_DEVICE, "%s is from axeb %s, and this is axeb %s",
-                    path, cuda->version, AXEB_VERSION);
+    static const module back_end = {"CUDA back end", "libaxeb_cuda.so", "axeb_cuda_driver"};
+    const void *cuda = NULL;
+    TRY(module_load(back_end, context->cpu_driver, &context->message, &cuda));
     context->cuda = cuda;
     return AXEB_OK;
 }

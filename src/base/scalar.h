@@ -44,6 +44,10 @@ static inline double type_least_normal(axeb_type type) {
     return type_is_single(type) ? FLT_MIN : DBL_MIN;
 }
 
+static inline bool value_is_zero(scalar value) {
+    return value.re == 0 && value.im == 0;
+}
+
 /* Whether rounding to single precision would leave fewer digits than it does of other numbers. */
 PORTABLE bool is_below_single(scalar x) {
     return fabs(x.re) < FLT_MIN && fabs(x.im) < FLT_MIN && (x.re != 0 || x.im != 0);

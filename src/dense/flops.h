@@ -4,6 +4,9 @@
 
 #include "view.h"
 
+/* Round figures for what is done in a second, in double precision. */
+static const double flops_of_a_thread = 20e9, flops_of_a_gpu = 5e12;
+
 /* Of A times one column. */
 static inline double product_flops(view a) {
     return (type_is_complex(a.type) ? 8 : 2) * (double)a.rows * (double)a.cols;

@@ -23,7 +23,8 @@ forecast direct_forecast(const direct *d);
  * AXEB_OUT_OF_MEMORY says what would be needed. */
 axeb_status direct_factor(direct *d);
 
-/* Factors again, more slowly and as stably as it can. *changed is false if it already had. */
+/* Factors again, more slowly and as stably as it can. *changed is false if it already had.
+ * A failure of either leaves no factors. */
 axeb_status direct_harden(direct *d, bool *changed);
 
 /* Solves op(A) x = b. The vectors are in q's memory, and x may be b. It waits for the queue. */

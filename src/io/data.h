@@ -51,10 +51,6 @@ static inline void value_set(int width, double *values, int64_t k, scalar value)
         values[2 * k + 1] = value.im;
 }
 
-static inline bool value_is_zero(scalar value) {
-    return value.re == 0 && value.im == 0;
-}
-
 /* The value at (j, i) that a symmetry implies, given the one at (i, j). */
 static inline scalar value_mirrored(axeb_symmetry symmetry, scalar value) {
     if (symmetry == AXEB_SKEW_SYMMETRIC)

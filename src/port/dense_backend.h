@@ -109,6 +109,10 @@ struct dense_backend {
     axeb_status (*prepare)(queue *q);
     /* The bytes that could be allocated now. NULL on a CPU. */
     axeb_status (*free_memory)(queue *q, int64_t *host_bytes);
+    /* These two are NULL on a GPU. The second runs work that calls BLAS itself, and holds BLAS to
+     * one thread meanwhile. */
+    int (*count_threads)(const queue *q);
+    axeb_status (*with_serial_blas)(axeb_status (*work)(void *), void *argument);
 
     /* ---- Lanes ---- */
 

@@ -7,6 +7,10 @@ add_library(checking SHARED blocks.c chores.c dense.c device.c kernels.c ordered
 target_link_libraries(checking PRIVATE axeb_cpu axeb_base)
 set_target_properties(checking PROPERTIES OUTPUT_NAME checking_libcuda)
 file(CREATE_LINK libchecking_libcuda.so ${CMAKE_CURRENT_BINARY_DIR}/libaxeb_cuda.so SYMBOLIC)
+if(AXEB_HAVE_SUPERLU)
+  file(CREATE_LINK ${PROJECT_BINARY_DIR}/libaxeb_superlu.so
+       ${CMAKE_CURRENT_BINARY_DIR}/libaxeb_superlu.so SYMBOLIC)
+endif()
 
 add_library(axeb_checked SHARED)
 get_target_property(layers axeb LINK_LIBRARIES)

@@ -10,7 +10,8 @@ set_target_properties(mock_nccl PROPERTIES
 add_executable(test_comm main.c rig.c test_agreement.c test_choice.c test_failures.c
                          test_far_rows.c test_ranks.c test_traffic.c)
 target_include_directories(test_comm PRIVATE ../checking)
-target_link_libraries(test_comm PRIVATE axeb_comm axeb_grid_sparse axeb_sparse axeb_arrange axeb_cpu
+target_link_libraries(test_comm PRIVATE axeb_comm axeb_grid_sparse axeb_sparse axeb_direct axeb_dense
+                      axeb_arrange axeb_cpu
                       axeb_base checking)
 # It answers MPIX_Query_cuda_support() in MPI's place.
 set_target_properties(test_comm PROPERTIES ENABLE_EXPORTS ON)

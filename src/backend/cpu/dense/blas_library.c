@@ -168,3 +168,10 @@ void blas_end_call(int openmp_threads) {
     pthread_cond_signal(&blas.call_ended);
     pthread_mutex_unlock(&blas.lock);
 }
+
+axeb_status cpu_with_serial_blas(axeb_status (*work)(void *), void *argument) {
+    int threads = blas_begin_call();
+    axeb_status status = work(argument);
+    blas_end_call(threads);
+    return status;
+}

@@ -1,9 +1,12 @@
 #include "entries.h"
 
 #include "cpu.h"
+#include "team.h"
 
 const dense_backend cpu_dense = {
     .prepare = cpu_load_blas,
+    .count_threads = team_most,
+    .with_serial_blas = cpu_with_serial_blas,
     .overlap = cpu_overlap,
     .follow = cpu_follow,
     .copy = cpu_copy_view,

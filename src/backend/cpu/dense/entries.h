@@ -5,6 +5,7 @@
 #include "dense_backend.h"
 
 axeb_status cpu_load_blas(queue *q);
+axeb_status cpu_with_serial_blas(axeb_status (*work)(void *), void *argument);
 
 axeb_status cpu_overlap(queue *q, lane_work *work, void *argument);
 axeb_status cpu_follow(queue *later, queue *earlier);

@@ -1,0 +1,50 @@
+/* The choices behind a direct solve: dense or sparse, and the scales and orders. */
+#ifndef AXEB_DIRECT_PLAN_H
+#define AXEB_DIRECT_PLAN_H
+
+#include "costs.h"
+#include "scaled.h"
+#include "sparse_lu.h"
+
+typedef struct plan {
+    arena memory;
+    queue *queue, *cpu;
+    const csr *a; /* on the host */
+    int64_t budget;
+
+    const sparse_lu *library; /* NULL until it is wanted, or if it cannot be had */
+    message no_library;
+
+    scales balanced, matched; /* from equilibrate(), and from match_rows() */
+    bool is_matched;          /* the second are in use */
+    int32_t *diagonal;        /* for each column, the row that it meets there */
+    int32_t lone_row;         /* one that no column is left for, or -1 */
+
+    bool pivots_freely;  /* the orders make no use of the diagonal */
+    int64_t ordered_for; /* so many nonzeros; -1 if the sparse orders are out of date */
+    int32_t *rows, *columns;
+    struct fill fill;
+
+    queue *dense_on; /* NULL for sparse factors */
+    forecast cost;
+} plan;
+
+/* `a` outlives the plan, whose memory must be cleared even after a failure. */
+axeb_status plan_init(plan *p, queue *q, queue *cpu, const csr *a, int64_t budget);
+
+/* For a's present values, so many of which are not zero. It keeps the orders if they still suit. */
+axeb_status plan_update(plan *p, int64_t nonzeros);
+
+/* Plans for partial pivoting from now on. */
+void plan_harden(plan *p);
+
+/* Fails, and says why, if there is no way to factor the matrix. */
+axeb_status plan_check(const plan *p);
+
+static inline scales plan_scales(const plan *p) {
+    return p->is_matched && !p->dense_on && !p->pivots_freely ? p->matched : p->balanced;
+}
+
+double plan_threshold(const plan *p);
+
+#endif

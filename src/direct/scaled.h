@@ -1,0 +1,26 @@
+/* A matrix as it is factored: B(k, l) is the scaled A(rows[k], columns[l]). All is on the host. */
+#ifndef AXEB_DIRECT_SCALED_H
+#define AXEB_DIRECT_SCALED_H
+
+#include "arrange.h"
+
+/* The rows of B, or its columns. The scales are in A's numbering. */
+typedef struct side {
+    const int32_t *order;
+    const double *scales;
+} side;
+
+/* B without its zeros, and with unsorted rows. Its arrays belong to `memory`. */
+axeb_status scaled_copy(arena *memory, const csr *a, side rows, side columns, csr *b);
+
+/* to[k] = the scaled from[order[k]], and to[order[k]] = the scaled from[k]. */
+void scaled_gather(const csr *a, side s, bool conjugate, const void *from, void *to);
+void scaled_scatter(const csr *a, side s, bool conjugate, const void *from, void *to);
+
+/* The one norm of the scaled A. `sums` has room for each column's. */
+double scaled_norm(const csr *a, scales by, double *sums);
+
+/* Whether each A(rows[k], k) is nonzero, and once scaled, that part of its row's largest. */
+bool has_strong_diagonal(const csr *a, const int32_t *rows, scales by, double part);
+
+#endif
