@@ -71,7 +71,7 @@ axeb_status check_system(message *m, axeb_op op, view a, view b) {
 }
 
 axeb_status check_method(message *m, const options *o, view a) {
-    if (o->method == METHOD_CG || o->method == METHOD_BICGSTAB)
+    if (o->method == METHOD_CG || o->method == METHOD_BICGSTAB || o->method == METHOD_GMRES)
         return FAIL(m, AXEB_BAD_ARGUMENT,
                     "a Krylov method takes a sparse matrix; set \"method\" to auto, lu or qr");
     if (o->method == METHOD_LU && a.rows != a.cols)

@@ -52,7 +52,7 @@ enum { GIVES = 1, TAKES = 2, ADDS = 4 };
 typedef struct summands {
     double *own;
     int count;
-    double theirs[MOST_ADDED_UP]; /* after a failure they may still arrive, until it is agreed */
+    double *theirs; /* after a failure they may still arrive, until it is agreed */
 } summands;
 
 static axeb_status deal(network *n, int peer, int how, summands *s) {
@@ -87,7 +87,8 @@ static axeb_status butterfly(network *n, summands *s) {
 
 axeb_status comm_add_up(comm *c, double *values, int count) {
     double start = clock_seconds();
-    summands s = {values, .count = count};
+    double theirs[MOST_ADDED_UP];
+    summands s = {values, count, theirs};
     c->reductions++;
     return network_leave(network_of(c), start, butterfly(network_of(c), &s));
 }

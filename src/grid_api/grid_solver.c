@@ -50,6 +50,14 @@ static axeb_status agree_on_solver(axeb_grid_sparse *a, axeb_status made) {
     terms_add(&t, "which matrix to work on", NULL, a->number);
     terms_add(&t, "the option \"method\"", NULL, o->method);
     terms_add(&t, "the option \"precond\"", NULL, o->precond);
+    terms_add(&t, "the option \"restart\"", NULL, o->restart);
+    terms_add(&t, "the option \"ordering\"", NULL, o->ordering);
+    terms_add(&t, "the option \"matching\"", NULL, o->matching);
+    terms_add(&t, "the option \"scaling\"", NULL, o->scaling);
+    terms_add(&t, "the option \"fill-level\"", NULL, o->fill_level);
+    terms_add_real(&t, "the option \"drop-tolerance\"", o->drop_tolerance);
+    terms_add_real(&t, "the option \"max-fill\"", o->max_fill);
+    terms_add_real(&t, "the option \"relaxation\"", o->relaxation);
     terms_add(&t, "the option \"factor-precision\"", NULL, o->factor_precision);
     terms_add(&t, "the option \"overlap\"", NULL, o->overlap);
     terms_add(&t, "the option \"schwarz\"", NULL, o->schwarz);

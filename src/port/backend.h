@@ -8,7 +8,7 @@
 #define AXEB_BACKEND_H
 
 #include "arena.h"
-#include "recurrence.h"
+#include "arnoldi.h"
 #include "traits.h"
 
 typedef struct backend backend;
@@ -111,6 +111,16 @@ typedef struct combination {
     void *iterates[2]; /* if y is NULL: x = iterates[state->current], y = iterates[state->next] */
 } combination;
 
+/* The vectors of a period of GMRES. */
+typedef struct basis {
+    axeb_type type;
+    int64_t length, stride;
+    void *v, *z; /* Z has scalars.restart columns, and V one more */
+    arnoldi scalars;
+    int32_t shares;  /* the most parts that a dot product may be cut into */
+    scalar *partial; /* room for those of restart + 1 dot products */
+} basis;
+
 struct backend {
     const dense_backend *dense;
 
@@ -152,6 +162,12 @@ struct backend {
     axeb_status (*scale)(queue *q, axeb_type type, int64_t length, const void *d, const void *x,
                          void *y, const int32_t *gate);
     axeb_status (*combine)(queue *q, const combination *c, const step *s);
+    /* weights = [V w]^H w, over the period's `vectors` columns, and then arnoldi_advance(). Unless
+     * z is NULL, it becomes the column of Z that belongs to the last of those. */
+    axeb_status (*project)(queue *q, const basis *b, const void *w, const void *z, const step *s);
+    /* y = factor (w + V weights), over the period's `terms` columns, and the next column = y.
+     * y may be w. If w is NULL, only y = factor Z weights. */
+    axeb_status (*expand)(queue *q, const basis *b, const void *w, void *y, const step *s);
 
     /* ---- Sparse matrices ---- */
 

@@ -74,8 +74,8 @@ axeb_status comm_choose_transport(comm *c, queue *q, const options *o);
 axeb_status comm_minimum(comm *c, int64_t *values, int64_t count);
 axeb_status comm_sum(comm *c, axeb_type type, void *values, int64_t count);
 
-/* For a few numbers in each iteration: it is one round of messages for each doubling of ranks. */
-enum { MOST_ADDED_UP = 8 };
+/* For the sums of an iteration: it is one round of messages for each doubling of ranks. */
+enum { MOST_ADDED_UP = 2048 }; /* the complex dot products of the longest restart */
 axeb_status comm_add_up(comm *c, double *values, int count);
 
 /* Both have a number for each rank: rank k gets out[k], and in[k] comes from it. */

@@ -25,6 +25,9 @@ typedef enum event {
     CG_PRECONDITIONED,
     CG_PRODUCT,
     CG_RESIDUAL,
+    GMRES_RESIDUAL, /* these three are for arnoldi_advance() */
+    GMRES_FIRST_PASS,
+    GMRES_SECOND_PASS,
     EARLY_SHARE, /* one rank's part of the sums, which waits in the state for the others' */
     LATE_SHARE
 } event;
@@ -41,13 +44,26 @@ typedef enum coefficient {
     COEFFICIENTS
 } coefficient;
 
-typedef enum verdict { RUNNING, CONVERGED, BROKE_DOWN, STALLED, OUT_OF_ITERATIONS } verdict;
+/* GMRES is PAUSED at the end of a period, until the host restarts it. */
+typedef enum verdict { RUNNING, CONVERGED, BROKE_DOWN, STALLED, OUT_OF_ITERATIONS, PAUSED } verdict;
+
+/* Where GMRES stands since its last restart. arnoldi.h has the rest. */
+typedef struct period {
+    int32_t vectors; /* in V, which is one more than the columns of R */
+    int32_t terms;   /* of the next expansion, and its factor */
+    double factor;
+    double first_norm, left; /* the residual's norm at the start, and now but for its sign */
+    double length;           /* of the latest A z */
+    double loss;             /* bounds V^H V - I */
+    bool singular;           /* the latest column was left out */
+} period;
 
 enum { RECENT_RESIDUALS = 64 };
 
 typedef struct recurrence {
     int32_t stop;        /* a verdict; unless RUNNING, every step is a no-op */
-    int32_t skip_second; /* likewise for the second half of a BiCGStab iteration */
+    int32_t skip_second; /* likewise for the second half of an iteration */
+    int32_t open;        /* a gate that never shuts */
 
     /* x has two buffers. An update reads x[current] and writes x[next], which is never x[best],
      * so the best iterate is kept without a copy. */
@@ -61,6 +77,7 @@ typedef struct recurrence {
     double shadow_norm;
     scalar rho, alpha, omega;
     scalar coefficients[COEFFICIENTS];
+    struct period period;
     sums early_share, late_share;
     double recent[RECENT_RESIDUALS]; /* iteration k's norm is at k modulo the length */
 } recurrence;
@@ -113,11 +130,19 @@ PORTABLE void recurrence_set_omega(recurrence *k, scalar omega) {
     k->coefficients[STEP_OMEGA] = scalar_scaled(k->omega, k->unit);
 }
 
-PORTABLE void recurrence_end_iteration(recurrence *k, double norm) {
+/* Books an iteration, and says whether it is the best so far. */
+PORTABLE bool recurrence_count(recurrence *k, double norm) {
     k->recent[++k->iteration % RECENT_RESIDUALS] = norm;
+    bool is_best = norm < k->best_norm;
+    if (is_best)
+        k->best_norm = norm, k->best_iteration = k->iteration;
+    return is_best;
+}
+
+PORTABLE void recurrence_end_iteration(recurrence *k, double norm) {
     k->current = k->next;
-    if (norm < k->best_norm)
-        k->best = k->current, k->best_norm = norm, k->best_iteration = k->iteration;
+    if (recurrence_count(k, norm))
+        k->best = k->current;
     k->next = 1 - k->best;
 
     k->skip_second = RUNNING;
@@ -159,6 +184,9 @@ PORTABLE void recurrence_advance(recurrence *k, event what, sums s) {
     double norm = sqrt(s.square);
     switch (what) {
     case NO_EVENT:
+    case GMRES_RESIDUAL:
+    case GMRES_FIRST_PASS:
+    case GMRES_SECOND_PASS:
         break;
     case SHADOW_CHOSEN: /* y = shadow, partner = r */
         k->shadow_norm = norm;

@@ -53,7 +53,8 @@ static axeb_status run_batches(krylov *k, history *h, recurrence *state, replay 
     queue *q = k->a->queue;
     const recurrence first = *state;
     while (state->stop == RUNNING && !h->stop_asked) {
-        axeb_status status = queue_batch(k, next_batch(k, &first, state), recorded);
+        int64_t batch = smaller(next_batch(k, &first, state), krylov_until_pause(k, state));
+        axeb_status status = queue_batch(k, batch, recorded);
         if (status != AXEB_OK && status != AXEB_STOPPED)
             return status;
         h->stop_asked = status == AXEB_STOPPED;
@@ -61,8 +62,10 @@ static axeb_status run_batches(krylov *k, history *h, recurrence *state, replay 
         TRY(q->backend->copy(q, state, k->state, sizeof *state));
         while (h->count <= state->iteration)
             TRY(history_add(h, state->unit * state->recent[h->count % RECENT_RESIDUALS]));
+        if (state->stop == PAUSED)
+            TRY(krylov_finish(k, state));
     }
-    return AXEB_OK;
+    return krylov_finish(k, state);
 }
 
 axeb_status cycle_run(krylov *k, history *h, recurrence *host_state) {

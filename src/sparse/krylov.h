@@ -1,7 +1,9 @@
-/* One iteration of BiCGStab or CG, queued without a wait. Its scalars are in recurrence.h. */
+/* One iteration of BiCGStab, CG or GMRES, queued without a wait. Its scalars are in recurrence.h.
+ */
 #ifndef AXEB_KRYLOV_H
 #define AXEB_KRYLOV_H
 
+#include "gmres.h"
 #include "precond.h"
 
 typedef enum phase { PHASE_SPMV, PHASE_APPLY, PHASE_VECTORS, PHASE_COMMUNICATION, PHASES } phase;
@@ -12,12 +14,14 @@ typedef struct krylov {
     partners *partners;
     event waiting;  /* one whose shares go with the next sum */
     int64_t method; /* a METHOD_*, but not auto */
+    int64_t restart;
     precond precond;
     product *product;
     arena memory;
     recurrence *state;
     void *x[2], *r, *p, *v, *z; /* v = A z or A p; z = M^-1 p or M^-1 r */
     void *shadow, *t, *y;       /* BiCGStab only: t = A y; y = M^-1 s */
+    gmres gmres;
 
     bool profile;
     double lap_start, waited_before_lap, seconds[PHASES];
@@ -28,6 +32,15 @@ void krylov_free(krylov *k);
 
 const char *krylov_name(const krylov *k);
 
+/* The back end's memory that this method would take, without its preconditioner and product. */
+int64_t krylov_bytes(const krylov *k, const recipe *r);
+
+/* Between cycles: takes the recipe's method and restart, and keeps the preconditioner, the product
+ * and the six vectors that all methods have. If it fails, it must succeed before the next cycle. */
+axeb_status krylov_set_method(krylov *k, const recipe *r);
+/* Frees the preconditioner and takes the recipe's, which krylov_update() then makes. */
+void krylov_set_precond(krylov *k, const recipe *r);
+
 /* Follows the matrix's present values. */
 axeb_status krylov_update(krylov *k);
 
@@ -36,5 +49,13 @@ axeb_status krylov_start(krylov *k, const recurrence *host_state, uint64_t seed)
 
 /* With partners, an iteration of CG ends during the next. */
 axeb_status krylov_iterate(krylov *k);
+
+/* The most iterations that can run before the state is PAUSED. */
+int64_t krylov_until_pause(const krylov *k, const recurrence *host_state);
+
+/* Brings x[best] up to date, given the present state, which it updates. It ends every cycle,
+ * whatever the verdict or without one, and a PAUSED method goes on after it unless it has stalled.
+ */
+axeb_status krylov_finish(krylov *k, recurrence *host_state);
 
 #endif

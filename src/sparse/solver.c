@@ -230,6 +230,10 @@ static axeb_status converge(attempt *t) {
             TRY(widen(t));
         if (t->fruitless == FRUITLESS_CYCLES && ended == BROKE_DOWN)
             return give_up(t, AXEB_BREAKDOWN, "broke down, and restarts did not help,", other_way);
+        if (t->fruitless == FRUITLESS_CYCLES && ended == STALLED &&
+            s->krylov.method == METHOD_GMRES)
+            return give_up(t, AXEB_STAGNATION, "stagnated",
+                           "raise restart, or try another preconditioner");
         if (t->fruitless == FRUITLESS_CYCLES)
             return give_up(t, AXEB_STAGNATION, "stagnated",
                            "rounding allows no better for this system, so raise rtol");

@@ -3,18 +3,36 @@
 static const char *fault_in(const chore *c) {
     const combination *v = &c->combination;
     const excerpt *e = &c->excerpt;
-    const void *arrays[] = {c->a.offsets,   c->a.columns,
-                            c->a.values,    c->a.lower,
-                            c->x,           c->b,
-                            c->y,           c->step.state,
-                            c->step.gate,   c->step.partner,
-                            v->y,           v->x,
-                            v->u,           v->w,
-                            v->iterates[0], v->iterates[1],
-                            c->merge.runs,  c->merge.sources,
-                            e->a.offsets,   e->a.columns,
-                            e->a.values,    e->which,
-                            e->from.ghosts, e->to.ghosts};
+    const void *arrays[] = {c->a.offsets,
+                            c->a.columns,
+                            c->a.values,
+                            c->a.lower,
+                            c->x,
+                            c->b,
+                            c->y,
+                            c->step.state,
+                            c->step.gate,
+                            c->step.partner,
+                            v->y,
+                            v->x,
+                            v->u,
+                            v->w,
+                            v->iterates[0],
+                            v->iterates[1],
+                            c->merge.runs,
+                            c->merge.sources,
+                            e->a.offsets,
+                            e->a.columns,
+                            e->a.values,
+                            e->which,
+                            e->from.ghosts,
+                            e->to.ghosts,
+                            c->basis.v,
+                            c->basis.z,
+                            c->basis.partial,
+                            c->basis.scalars.weights,
+                            c->basis.scalars.rotations,
+                            c->basis.scalars.triangle};
     for (size_t k = 0; k < sizeof arrays / sizeof *arrays; k++)
         if (arrays[k] && kind_of(arrays[k], 0) != DEVICE)
             return "an array outside its memory";

@@ -15,6 +15,7 @@ typedef struct chore {
     int64_t length, number;
     step step;
     combination combination;
+    basis basis;
     merge merge;
     excerpt excerpt;
     void *handle;

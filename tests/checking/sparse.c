@@ -34,6 +34,22 @@ static axeb_status combine(queue *q, const combination *c, const step *s) {
     return queue_chore(q, (chore){run_combine, .combination = *c, .step = *s});
 }
 
+static axeb_status run_project(queue *cpu, const chore *c) {
+    return cpu->backend->project(cpu, &c->basis, c->x, c->b, &c->step);
+}
+
+static axeb_status project(queue *q, const basis *b, const void *w, const void *z, const step *s) {
+    return queue_chore(q, (chore){run_project, .basis = *b, .x = w, .b = z, .step = *s});
+}
+
+static axeb_status run_expand(queue *cpu, const chore *c) {
+    return cpu->backend->expand(cpu, &c->basis, c->x, c->y, &c->step);
+}
+
+static axeb_status expand(queue *q, const basis *b, const void *w, void *y, const step *s) {
+    return queue_chore(q, (chore){run_expand, .basis = *b, .x = w, .y = y, .step = *s});
+}
+
 static axeb_status run_merge_values(queue *cpu, const chore *c) {
     return cpu->backend->merge_values(cpu, &c->a, &c->merge, c->x, c->y);
 }
@@ -146,6 +162,7 @@ static axeb_status list_foreign(queue *q, const axeb_csr *source, span own, int6
 
 void add_sparse_entries(backend *b) {
     b->convert = convert, b->randomize = randomize, b->combine = combine;
+    b->project = project, b->expand = expand;
     b->merge_values = merge_values, b->multiply = multiply, b->residual = residual;
     b->measure_excerpt = measure_excerpt, b->copy_excerpt = copy_excerpt;
     b->find_non_finite = find_non_finite, b->import_pattern = import_pattern;

@@ -193,8 +193,8 @@ static axeb_grid_info cost_of(grid_solver solver, vector b, int64_t iterations) 
 /* What a solve takes before and after its iterations is the same for few of them as for more. */
 static void check_cost_of_iterations(trial t) {
     enum { FEW = 2, MORE = 6 };
-    const bool is_cg = strcmp(t.method, "cg") == 0;
-    const int64_t products = is_cg ? MORE : 2 * MORE;
+    const int64_t halves = strcmp(t.method, "bicgstab") == 0 ? 2 : 1;
+    const int64_t products = halves * MORE;
     grid_solver solver = new_grid_solver(share(t.a, UNEVENLY));
     set_option("rtol", "1e-14");
     cost_of(solver, t.b, FEW);
@@ -202,10 +202,10 @@ static void check_cost_of_iterations(trial t) {
     axeb_grid_info each = needed_traffic(solver.matrix);
     assert_equal(more.messages_sent - few.messages_sent, products * each.messages_sent);
     assert_equal(more.bytes_sent - few.bytes_sent, products * each.bytes_sent);
-    assert_at_most(more.reductions - few.reductions, (is_cg ? 2 : 3) * MORE);
+    assert_at_most(more.reductions - few.reductions, (halves + 1) * MORE);
     assert_at_most(MORE, more.reductions - few.reductions);
 }
 
-TEST(sparse_iterations_take_two_sums_in_cg_and_three_in_bicgstab, IN_DOUBLE | SEVERAL_RANKS) {
+TEST(sparse_iterations_take_three_sums_in_bicgstab_and_else_two, IN_DOUBLE | SEVERAL_RANKS) {
     for_each_solver_on(SIDE, check_cost_of_iterations);
 }

@@ -245,7 +245,11 @@ TEST(sparse_options_that_differ_between_ranks_are_refused, IN_DOUBLE | SEVERAL_R
                    {"overlap", "1", true},         {"factor-precision", "double", true},
                    {"schwarz", "additive", true},  {"rtol", "0.5", false},
                    {"atol", "0.5", false},         {"max-iter", "3", false},
-                   {"message-bytes", "64", false}, {"relative-to", "initial", false}};
+                   {"message-bytes", "64", false}, {"relative-to", "initial", false},
+                   {"restart", "7", true},         {"ordering", "rcm", true},
+                   {"matching", "on", true},       {"scaling", "on", true},
+                   {"fill-level", "3", true},      {"drop-tolerance", "0.5", true},
+                   {"max-fill", "3", true},        {"relaxation", "0.5", true}};
     shared_matrix s = share(banded(ORDER, 1), UNEVENLY);
     grid_solver solver = new_grid_solver(s);
     vector b = random_vector(ORDER, 1);

@@ -118,7 +118,32 @@ static void bicgstab(matrix a, inverse m, vector b, double rtol, vector *history
     }
 }
 
+static void remove_part(vector x, vector unit) {
+    number part = dot(unit, x);
+    for (int64_t k = 0; k < x.length; k++)
+        x.at[k] -= part * unit.at[k];
+}
+
+/* As generalised conjugate residuals, which needs no Hessenberg matrix: r is kept orthogonal to the
+ * products A M^-1 r since the last restart. */
+vector gmres_history(matrix a, inverse m, vector b, double rtol, int64_t restart) {
+    vector history = {0, zeros(LONGEST_HISTORY).at};
+    size_t mark = mark_deferred();
+    vector r = scaled(1, b), *products = scratch(restart, sizeof *products);
+    for (int64_t j = 0; goes_on(&history, r, b, rtol); j = (j + 1) % restart) {
+        vector q = times(a, inverse_times(m, r));
+        for (int64_t i = 0; i < j; i++)
+            remove_part(q, products[i]);
+        products[j] = scaled(1 / norm(q), q);
+        remove_part(r, products[j]);
+    }
+    release_deferred(mark);
+    return history;
+}
+
 vector textbook_history(const char *method, matrix a, inverse m, vector b, double rtol) {
+    if (strcmp(method, "gmres") == 0)
+        return gmres_history(a, m, b, rtol, 50);
     vector history = {0, zeros(LONGEST_HISTORY).at};
     size_t mark = mark_deferred();
     (strcmp(method, "cg") == 0 ? cg : bicgstab)(a, m, b, rtol, &history);

@@ -25,7 +25,9 @@ typedef struct inverse {
 inverse inverse_of(matrix lu);
 vector inverse_times(inverse m, vector r);
 
-/* |r| / |b| in each iteration of "cg" or "bicgstab", from x = 0 until it is at most rtol. */
+/* |r| / |b| in each iteration of "cg", "bicgstab" or "gmres" with its default restart, from x = 0
+ * until it is at most rtol. */
 vector textbook_history(const char *method, matrix a, inverse m, vector b, double rtol);
+vector gmres_history(matrix a, inverse m, vector b, double rtol, int64_t restart);
 
 #endif

@@ -123,7 +123,7 @@ void expect_solved(outcome o, matrix a, vector b, double rtol, const char *file,
 }
 
 void for_each_solver_on(int64_t side, void (*check)(trial)) {
-    const char *methods[] = {"cg", "bicgstab"}, *preconds[] = {"none", "jacobi", "ilu0"};
+    const char *methods[] = {"cg", "bicgstab", "gmres"}, *preconds[] = {"none", "jacobi", "ilu0"};
     for (size_t m = 0; m < COUNT(methods); m++)
         for (size_t p = 0; p < COUNT(preconds); p++) {
             size_t mark = mark_deferred();

@@ -35,6 +35,8 @@ axeb_status cpu_randomize(queue *q, axeb_type type, int64_t length, uint64_t see
 axeb_status cpu_scale(queue *q, axeb_type type, int64_t length, const void *d, const void *x,
                       void *y, const int32_t *gate);
 axeb_status cpu_combine(queue *q, const combination *c, const step *s);
+axeb_status cpu_project(queue *q, const basis *b, const void *w, const void *z, const step *s);
+axeb_status cpu_expand(queue *q, const basis *b, const void *w, void *y, const step *s);
 
 axeb_status cpu_import_pattern(queue *q, const axeb_csr *source, numbering columns, csr *a,
                                pattern_faults *faults);

@@ -4,6 +4,10 @@
 
 #include "slices.h"
 
+/* An element of a vector step counts as a typical row of a matrix. The steps then go to threads at
+ * about the size that products do, and each thread finds its part of a vector in its own cache. */
+enum { ELEMENT_WORK = 8 };
+
 /* y = x + a u + b w, over elements. */
 typedef struct combine_job {
     void *y;

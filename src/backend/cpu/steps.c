@@ -6,10 +6,6 @@
  * cache until it is summed. */
 enum { WINDOW = 512 };
 
-/* An element of a vector step counts as a typical row of a matrix. The steps then go to threads at
- * about the size that products do, and each thread finds its part of a vector in its own cache. */
-enum { ELEMENT_WORK = 8 };
-
 struct product {
     arena owner;
     packing packing;

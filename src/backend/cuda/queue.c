@@ -182,6 +182,8 @@ const backend gpu_backend = {
     .randomize = gpu_randomize,
     .scale = gpu_scale,
     .combine = gpu_combine,
+    .project = gpu_project,
+    .expand = gpu_expand,
 
     .import_pattern = gpu_import_pattern,
     .sort_pattern = gpu_sort_pattern,
