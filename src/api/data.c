@@ -2,6 +2,7 @@
 #include "devices.h"
 #include "generate.h"
 #include "market.h"
+#include "table.h"
 
 /* The matrix has a heap, and so a message, but no context to give REQUIRE. */
 static axeb_status refuse_null_view(const axeb_data *data, const char *function) {
@@ -23,8 +24,11 @@ const char *axeb_symmetry_name(axeb_symmetry symmetry) {
 static axeb_status read_file(axeb_data *d, const char *path) {
     input in;
     axeb_status status = input_open(&in, d->arena.heap, path);
+    line ahead;
     if (status == AXEB_OK)
-        status = market_read(d, &in);
+        status = input_peek(&in, &ahead);
+    if (status == AXEB_OK)
+        status = (market_is_meant(ahead) ? market_read : table_read)(d, &in);
     input_close(&in);
     return status;
 }

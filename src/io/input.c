@@ -9,10 +9,9 @@
 #include "generate.h"
 #include "span.h"
 
-void input_blame(const input *in) {
+void input_blame_line(const input *in, int64_t line_number) {
     message *m = in->arena.heap->message;
-    message_set(m, "%s:%lld: %s", in->name, (long long)(in->line_number ? in->line_number : 1),
-                m->text);
+    message_set(m, "%s:%lld: %s", in->name, (long long)larger(line_number, 1), m->text);
 }
 
 static axeb_status pull_file(void *state, void *bytes, size_t wanted, size_t *got) {
@@ -41,15 +40,22 @@ static axeb_status pull_part(void *state, void *bytes, size_t wanted, size_t *go
     return AXEB_OK;
 }
 
-/* Moves the unread bytes to the front and fills the rest of the block. */
+/* Moves the unread bytes to the front and fills the rest of the room. */
 static axeb_status refill(input *in) {
     size_t kept = (size_t)(in->end - in->next), got = 0;
     memmove(in->text, in->next, kept);
     in->next = in->text, in->end = in->text + kept;
-    TRY(in->from.pull(in->from.state, in->end, INPUT_BLOCK - kept, &got));
+    TRY(in->from.pull(in->from.state, in->end, (size_t)in->room - kept, &got));
     in->end += got;
     memset(in->end, 0, INPUT_SLACK);
-    in->ended = kept + got < INPUT_BLOCK;
+    in->ended = in->end - in->text < in->room;
+    return AXEB_OK;
+}
+
+static axeb_status widen(input *in, int64_t room) {
+    int64_t next = in->next - in->text, end = in->end - in->text;
+    TRY(arena_resize(&in->arena, &in->text, room + INPUT_SLACK, 1));
+    in->next = in->text + next, in->end = in->text + end, in->room = room;
     return AXEB_OK;
 }
 
@@ -63,6 +69,7 @@ static axeb_status read_first_block(input *in) {
         return FAIL_ERRNO(in->arena.heap->message, AXEB_OUT_OF_MEMORY, "read", in->name);
     TRY(TAKE(&in->arena, in->text, INPUT_BLOCK + INPUT_SLACK));
     in->next = in->end = in->text;
+    in->room = INPUT_BLOCK, in->longest_line = INPUT_BLOCK - 1;
     TRY(refill(in));
     if (starts_with(in, "\x1f\x8b")) {
         TRY(decode_gzip(in));
@@ -150,16 +157,24 @@ axeb_status input_skip(input *in, int64_t wanted, int64_t *got) {
 
 /* ---- Lines ---- */
 
+/* Only a comment may be too long, and all but its mark may then be dropped. */
+static axeb_status find_comment_mark(input *in, char **mark) {
+    line l = {in->next, in->end};
+    skip_blanks(&l);
+    *mark = l.at;
+    if (*l.at == '%' && l.at - in->next <= in->longest_line)
+        return AXEB_OK;
+    return REFUSE_AT(in, in->line_number + 1, "the line is longer than %lld bytes",
+                     (long long)in->longest_line);
+}
+
 /* Reads on in an unfinished line. */
 static axeb_status extend_line(input *in) {
-    if (in->end - in->next == INPUT_BLOCK) {
-        line l = {in->next, in->end};
-        skip_blanks(&l);
-        if (*l.at != '%') {
-            in->line_number++;
-            return REFUSE(in, "the line is longer than %d bytes", INPUT_BLOCK - 1);
-        }
-        in->next = l.at, in->end = l.at + 1; /* a comment needs only its mark */
+    if (in->end - in->next > in->longest_line) {
+        TRY(find_comment_mark(in, &in->next));
+        in->end = in->next + 1;
+    } else if (in->end - in->next == in->room) {
+        TRY(widen(in, 2 * in->room));
     }
     return refill(in);
 }
@@ -172,6 +187,8 @@ axeb_status input_raw_line(input *in, line *l) {
     if (in->next == in->end)
         return AXEB_OK;
     *l = (line){in->next, stop ? stop : in->end};
+    if (l->end - l->at > in->longest_line)
+        TRY(find_comment_mark(in, &l->at));
     l->end -= l->end > l->at && l->end[-1] == '\r';
     *l->end = '\0';
     in->next = stop ? stop + 1 : in->end;
@@ -195,17 +212,23 @@ axeb_status input_data_line(input *in, line *l) {
     return AXEB_OK;
 }
 
-word take_word(line *l) {
+word quote(line l) {
     word w = {{0}};
     size_t length = 0;
-    for (skip_blanks(l); l->at < l->end && !is_blank(*l->at); l->at++) {
-        unsigned char c = (unsigned char)*l->at;
-        size_t room = sizeof w.text - length;
-        if (room < sizeof "\\xff...")
-            memcpy(w.text + length, "...", sizeof "...");
-        else
-            length +=
-                (size_t)snprintf(w.text + length, room, c > ' ' && c <= '~' ? "%c" : "\\x%02x", c);
+    for (; l.at < l.end && sizeof w.text - length >= sizeof "\\xff..."; l.at++) {
+        unsigned char c = *l.at == '\t' ? ' ' : (unsigned char)*l.at;
+        length += (size_t)snprintf(w.text + length, sizeof w.text - length,
+                                   c >= ' ' && c <= '~' ? "%c" : "\\x%02x", c);
     }
+    if (l.at < l.end)
+        memcpy(w.text + length, "...", sizeof "...");
     return w;
+}
+
+word take_word(line *l) {
+    skip_blanks(l);
+    char *start = l->at;
+    while (l->at < l->end && !is_blank(*l->at))
+        l->at++;
+    return quote((line){start, l->at});
 }

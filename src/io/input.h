@@ -13,21 +13,23 @@ typedef struct line {
     char *at, *end;
 } line;
 
-/* A block is also the longest line, comments apart. The slack after it may be read. */
+/* The text starts with room for a block. The slack after its end may be read. */
 enum { INPUT_BLOCK = 1 << 18, INPUT_SLACK = 32 };
 
 /* Must stay at its address while it is open. */
 typedef struct input {
     arena arena;
     const char *name;
-    int64_t line_number; /* of the latest line, from 1 */
-    locale_t c_locale;   /* for its numbers, whatever the caller's locale */
+    int64_t line_number;  /* of the latest line, from 1 */
+    int64_t longest_line; /* but for comments; a reader may raise it from a block less one */
+    locale_t c_locale;    /* for its numbers, whatever the caller's locale */
 
     supply from;
     int file;
     bool owns_file, ended;
     char newline;
     char *text, *next, *end; /* [next, end) is read, but not yet handed out */
+    int64_t room;
 
     struct input *whole; /* of a part */
     int64_t left;        /* the part's bytes that are still in the whole */
@@ -64,10 +66,17 @@ axeb_status input_line(input *in, line *l);
 axeb_status input_data_line(input *in, line *l);
 
 /* Fails with "NAME:LINE: " and the cause. */
-#define REFUSE(in, ...)                                                                            \
-    (message_set((in)->arena.heap->message, __VA_ARGS__), input_blame(in), AXEB_BAD_FILE)
+#define REFUSE_AT(in, line_number, ...)                                                            \
+    (message_set((in)->arena.heap->message, __VA_ARGS__), input_blame_line(in, line_number),       \
+     AXEB_BAD_FILE)
+#define REFUSE(in, ...) REFUSE_AT(in, (in)->line_number, __VA_ARGS__)
 
-void input_blame(const input *in);
+void input_blame_line(const input *in, int64_t line_number);
+
+/* Bytes beyond ASCII count as letters. */
+static inline bool is_letter(char c) {
+    return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || (c & 0x80);
+}
 
 static inline bool is_blank(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
@@ -88,6 +97,8 @@ static inline bool line_is_done(line *l) {
 typedef struct word {
     char text[40];
 } word;
+
+word quote(line l);
 
 /* Takes the next word, which is empty at the end of the line. */
 word take_word(line *l);

@@ -13,6 +13,9 @@ const char *market_symmetry_name(int symmetry);
 /* Why the format has no such combination, or NULL if it has. */
 const char *market_conflict(axeb_format format);
 
+/* Whether what input_peek() shows has a banner, even a damaged one. */
+bool market_is_meant(line ahead);
+
 /* Fills an empty matrix from an input that stands before the banner. */
 axeb_status market_read(axeb_data *d, input *in);
 

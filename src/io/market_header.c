@@ -52,32 +52,29 @@ static axeb_status refuse_word(const input *in, word w, const char *what, const 
     return REFUSE(in, "unknown %s \"%s\"; it must be %s", what, w.text, choices);
 }
 
-/* Such a file's third line starts with a type like "RUA". */
-static bool is_harwell_boeing(input *in) {
-    line l = {0};
-    for (int k = 0; k < 2; k++)
-        if (input_line(in, &l) != AXEB_OK || !l.at)
+/* A table's comments start with % too, so a damaged or misplaced banner must not pass for one. */
+bool market_is_meant(line ahead) {
+    static const char *const signs[] = {"matrixmarket", "matrix coordinate", "matrix array "};
+    for (skip_blanks(&ahead); ahead.at < ahead.end; skip_blanks(&ahead)) {
+        char start[64] = "";
+        size_t length = strcspn(ahead.at, "\r\n");
+        for (size_t k = 0; k < length && k < sizeof start - 1; k++)
+            start[k] = (char)(ahead.at[k] | (is_letter(ahead.at[k]) ? 0x20 : 0));
+        for (size_t k = 0; k < sizeof signs / sizeof *signs; k++)
+            if (strstr(start, signs[k]) && *start != '#')
+                return true;
+        if (*start != '%')
             return false;
-    word type = take_word(&l);
-    return strlen(type.text) == 3 && strchr("RCPIQrcpiq", type.text[0]) &&
-           strchr("SUHZRsuhzr", type.text[1]) && strchr("AEae", type.text[2]);
+        ahead.at += length;
+    }
+    return false;
 }
 
-static axeb_status refuse_other_format(input *in, line first) {
-    enum { TAR_MAGIC_AT = 257 };
-    if (first.end - first.at > TAR_MAGIC_AT && strncmp(first.at + TAR_MAGIC_AT, "ustar", 5) == 0)
-        return REFUSE(in, "this is a tar archive; unpack it and name the .mtx file inside");
-    word start = take_word(&first);
-    int64_t line_number = in->line_number;
-    bool harwell_boeing = is_harwell_boeing(in);
-    in->line_number = line_number;
-    if (harwell_boeing)
-        return REFUSE(
-            in, "this is a Harwell-Boeing or Rutherford-Boeing file; only Matrix Market is read");
+static axeb_status refuse_banner(const input *in, line first) {
     return REFUSE(in,
                   "this is not a Matrix Market file: it starts with \"%s\", not with a banner such "
                   "as \"%%%%MatrixMarket matrix coordinate real general\"",
-                  start.text);
+                  take_word(&first).text);
 }
 
 static axeb_status read_format(const input *in, line *l, axeb_format *format) {
@@ -115,7 +112,7 @@ static axeb_status read_banner(input *in, axeb_format *format, bool *is_vector) 
     line l = first;
     l.at += strspn(l.at, "%");
     if (!is_word(in, take_word(&l).text, "MatrixMarket"))
-        return refuse_other_format(in, first);
+        return refuse_banner(in, first);
 
     word object = take_word(&l);
     *is_vector = is_word(in, object.text, "vector");

@@ -23,6 +23,7 @@ class UntidyFiles(HostTest):
             "CRLF": CLEAN.replace("\n", "\r\n"),
             "CR": CLEAN.replace("\n", "\r"),
             "byte-order mark": "\ufeff" + CLEAN,
+            "UTF-16": CLEAN.encode("utf-16"),
             "upper case": CLEAN.upper(),
             "lower case": CLEAN.lower(),
             "D exponent": CLEAN.replace("1500.0", "1.5D+03"),
@@ -105,9 +106,8 @@ class BadFiles(HostTest):
     def test_each_is_refused_with_line_and_cause(self):
         cases = [
             (1, "empty", ""),
-            (1, "not a Matrix Market file", "1 2\n3 4\n"),
-            (1, "Harwell-Boeing", "Title\n 3 1 1 1\nRUA 1 1 1 0\n"),
-            (1, "tar archive", bytes(257) + b"ustar" + bytes(250)),
+            (1, "not a Matrix Market file", CLEAN.replace("Market", "Markt")),
+            (1, "not a Matrix Market file", "% note\n" + CLEAN),
             (1, 'unknown field "rael"', CLEAN.replace("real", "rael")),
             (1, "lacks the symmetry", CLEAN.replace(" general", "")),
             (1, "cannot be a pattern", text("array pattern general", "1 1")),
