@@ -16,7 +16,7 @@ add_executable(axeb-bench
   panel/suite.c
   qr/check.c qr/measure.c qr/problem.c qr/suite.c
   sparse/calls.c sparse/dropin.c sparse/measure.c sparse/ours.c sparse/problem.c
-  sparse/reference.c sparse/suite.c sparse/turns.c)
+  sparse/race.c sparse/reference.c sparse/suite.c sparse/turns.c)
 target_link_libraries(axeb-bench PRIVATE axeb_bench_common axeb_bench_support axeb_pot3d)
 
 # A peer is a module beside the executable, which therefore starts where the peer is not installed.
@@ -42,8 +42,8 @@ endfunction()
 
 if(AXEB_HAVE_CUDA AND TARGET CUDA::cusparse AND TARGET CUDA::cublas)
   axeb_bench_gpu_peer(cusparse
-    peers/cusparse/bicgstab.c peers/cusparse/contender.c peers/cusparse/ilu.c
-    peers/cusparse/kernels.cu peers/cusparse/product.c peers/cusparse/vendor.c)
+    peers/cusparse/contender.c peers/cusparse/ilu.c peers/cusparse/kernels.cu
+    peers/cusparse/krylov.c peers/cusparse/product.c peers/cusparse/vendor.c)
   target_compile_definitions(axeb-bench-cusparse PRIVATE DISABLE_CUSPARSE_DEPRECATED)
 endif()
 
@@ -56,6 +56,14 @@ find_library(AXEB_OPENBLAS openblas)
 if(AXEB_OPENBLAS)
   axeb_bench_peer(openblas peers/openblas/library.c peers/openblas/qr.c)
   target_link_libraries(axeb-bench-openblas PRIVATE ${AXEB_OPENBLAS})
+endif()
+
+find_path(AXEB_SUPERLU_INCLUDE_DIR slu_ddefs.h PATH_SUFFIXES superlu)
+find_library(AXEB_SUPERLU superlu)
+if(AXEB_SUPERLU AND AXEB_SUPERLU_INCLUDE_DIR)
+  axeb_bench_peer(superlu peers/superlu/child.c peers/superlu/contender.c)
+  target_include_directories(axeb-bench-superlu SYSTEM PRIVATE ${AXEB_SUPERLU_INCLUDE_DIR})
+  target_link_libraries(axeb-bench-superlu PRIVATE ${AXEB_SUPERLU})
 endif()
 
 find_package(PkgConfig QUIET)

@@ -29,6 +29,22 @@ static _Noreturn void become_grid_program(char **argv) {
         strerror(errno));
 }
 
+static void check_sets(const words *sets) {
+    axeb_context *context = new_context();
+    for (int i = 0; i < sets->count; i++)
+        set_options(context, sets->at[i]);
+    axeb_context_destroy(context);
+}
+
+/* Only on the CPU does that phase have a peer of its own. */
+static const peer *start_auto_peer(const session *s, const suite *chosen) {
+    if (s->args.no_peer || !chosen->cpu_auto_peer.stem || !wants_phase(&s->args, "auto"))
+        return NULL;
+    int ranks;
+    return s->device.space == AXEB_GPU ? s->peer
+                                       : peer_start(chosen->cpu_auto_peer, &s->device, &ranks);
+}
+
 static void start(session *s, const suite *chosen) {
     s->device = device_find(s->args.device);
     bool on_gpu = s->device.space == AXEB_GPU;
@@ -37,14 +53,18 @@ static void start(session *s, const suite *chosen) {
 
     peer_module module = on_gpu ? chosen->gpu_peer : chosen->cpu_peer;
     s->ranks = 1;
-    if (!s->args.no_peer || chosen->is_dense)
+    bool is_auto_alone = s->args.phases.count == 1 && contains(&s->args.phases, "auto");
+    if (chosen->is_dense || (!s->args.no_peer && (on_gpu || !is_auto_alone)))
         s->library = peer_start(module, &s->device, &s->ranks);
     if (chosen->is_dense && !s->library)
         die(EXIT_MACHINE, "the suite %s needs %s to check its results", chosen->name,
             module.library);
     s->peer = s->args.no_peer || chosen->has_no_rival ? NULL : s->library;
+    s->auto_peer = start_auto_peer(s, chosen);
+    if (is_auto_alone)
+        s->peer = s->auto_peer;
 
-    if (!on_gpu && !s->args.threads && !chosen->is_dense)
+    if (!on_gpu && !s->args.threads && !chosen->is_dense && !is_auto_alone)
         s->device.threads = s->ranks;
     s->device.bytes_per_ms = copy_bandwidth(&s->device);
 }
@@ -96,6 +116,7 @@ int main(int argc, char **argv) {
     if (has_grid_options(&s.args))
         die(EXIT_USAGE, "grids, blocks and --peer-only are options of lu under mpirun");
     arguments_check_phases(&s.args, out.suite->phases, out.suite->phase_count);
+    check_sets(&s.args.sets);
 
     start(&s, out.suite);
     run_own_cases(&out);

@@ -15,6 +15,7 @@ static const char usage[] =
     "\n"
     "Suites\n"
     "  sparse         ILU(0) and BiCGStab; phases setup, apply, spmv and total;\n"
+    "                 auto: axeb's own choices, against the peer's fastest way to an answer;\n"
     "                 dropin-load and dropin-apply for POT3D's three functions;\n"
     "                 under mpirun, ranks-cg and ranks-bicgstab\n"
     "  lu             dense LU; phases factor and solve; any case such as z:3000 may be named\n"
@@ -29,9 +30,14 @@ static const char usage[] =
     "  --case TEXT    only cases whose name contains TEXT; may be repeated\n"
     "  --phase NAME   only this phase; may be repeated\n"
     "  --repeat N     timed runs per figure (default: up to 7, fewer if they are slow)\n"
-    "  --threads N    CPU threads (default: all; for sparse, one for each MPI rank of the peer)\n"
+    "  --threads N    CPU threads (default: all; against PETSc, one for each of its ranks)\n"
     "  --no-peer      time axeb alone\n"
     "  --json         one JSON object per case and phase, in place of the table\n"
+    "\n"
+    "Options of the phase auto\n"
+    "  --set KEY=VALUE,...   time axeb with these options; may be repeated, for a row each\n"
+    "  --peer-seconds N      stop a solve of the peer after N seconds (default: 60, and SuperLU\n"
+    "                        gets no matrix of over 100000 rows)\n"
     "\n"
     "Options of lu under mpirun\n"
     "  --grid PxQ, --block NB             axeb's layout (default: its own choice)\n"
@@ -47,6 +53,8 @@ static const struct option options[] = {
     {"phase", required_argument, NULL, 'p'},
     {"repeat", required_argument, NULL, 'r'},
     {"threads", required_argument, NULL, 't'},
+    {"set", required_argument, NULL, 's'},
+    {"peer-seconds", required_argument, NULL, 'S'},
     {"no-peer", no_argument, NULL, 'n'},
     {"peer-only", no_argument, NULL, 'o'},
     {"grid", required_argument, NULL, 'g'},
@@ -99,6 +107,14 @@ static void take_option(arguments *args, int key, const char *value) {
     case 't':
         args->threads = parse_count("--threads", value);
         break;
+    case 's':
+        if (args->sets.count == MOST_SETS)
+            die(EXIT_USAGE, "--set may be given %d times at most", MOST_SETS);
+        append(&args->sets, value);
+        break;
+    case 'S':
+        args->peer_seconds = parse_count("--peer-seconds", value);
+        break;
     case 'n':
         args->no_peer = true;
         break;
@@ -133,7 +149,8 @@ arguments arguments_parse(int argc, char **argv) {
     arguments args = {.device = "auto",
                       .files.at = allocate(room),
                       .cases.at = allocate(room),
-                      .phases.at = allocate(room)};
+                      .phases.at = allocate(room),
+                      .sets.at = allocate(room)};
     for (int key; (key = getopt_long(argc, argv, "h", options, NULL)) != -1;)
         take_option(&args, key, optarg);
     if (optind == argc)
@@ -141,6 +158,10 @@ arguments arguments_parse(int argc, char **argv) {
     if (args.no_peer && args.peer_only)
         die(EXIT_USAGE, "--no-peer and --peer-only leave nothing to time");
     args.suite = argv[optind];
+    if (args.sets.count && (strcmp(args.suite, "sparse") != 0 || !wants_phase(&args, "auto")))
+        die(EXIT_USAGE, "--set is an option of the sparse suite's phase auto");
+    if (args.sets.count && !args.phases.count)
+        append(&args.phases, "auto");
     for (int i = optind + 1; i < argc; i++)
         append(&args.files, argv[i]);
     return args;
@@ -150,6 +171,7 @@ void arguments_free(arguments *args) {
     free(args->files.at);
     free(args->cases.at);
     free(args->phases.at);
+    free(args->sets.at);
 }
 
 static bool is_among(const char *word, const char *const *list, int count) {

@@ -16,10 +16,12 @@ typedef struct layout {
     int rows, cols, block;
 } layout;
 
+enum { MOST_SETS = 32 };
+
 typedef struct arguments {
     const char *suite, *device;
-    words files, cases, phases;
-    int repeat, threads; /* 0 unless given */
+    words files, cases, phases, sets;
+    int repeat, threads, peer_seconds; /* 0 unless given */
     layout layout, peer_layout;
     bool json, no_peer, peer_only;
 } arguments;

@@ -45,6 +45,22 @@ axeb_context *context_on(const device *d) {
     return context;
 }
 
+void set_options(axeb_context *context, const char *list) {
+    char *copy = allocate(strlen(list) + 1);
+    memcpy(copy, list, strlen(list) + 1);
+    char *rest;
+    for (char *key = strtok_r(copy, ",", &rest); key; key = strtok_r(NULL, ",", &rest)) {
+        char *equals = strchr(key, '=');
+        if (!equals)
+            die(EXIT_USAGE, "--set takes KEY=VALUE, as in precond=jacobi, not \"%s\"", key);
+        *equals = '\0';
+        if (strcmp(key, "device") == 0)
+            die(EXIT_USAGE, "--set cannot change the device; use --device");
+        require(context, axeb_set_option(context, key, equals + 1));
+    }
+    free(copy);
+}
+
 /* The index that axeb_device_at() has for a valid name. */
 static int index_of(axeb_context *context, const char *name) {
     axeb_device_info first_gpu = {.size = sizeof first_gpu};

@@ -13,7 +13,12 @@ static const char *const outcome_names[] = {
     [NOT_SQUARE] = "not_square",
     [ZERO_PIVOT] = "zero_pivot",
     [NOT_CONVERGED] = "not_converged",
+    [TOO_SLOW] = "too_slow",
 };
+
+const char *outcome_name(outcome o) {
+    return outcome_names[o];
+}
 
 figures no_figures(outcome why) {
     return (figures){.outcome = why, .ms = NAN, .error = NAN, .iterations = NAN};
@@ -127,12 +132,14 @@ static void print_heading(const output *out) {
     printf("; peer: %s", s->peer ? s->peer->name : "none");
     if (s->ranks > 1)
         printf(" on %d ranks", s->ranks);
+    if (s->auto_peer && s->auto_peer != s->peer)
+        printf(", and %s for auto", s->auto_peer->name);
     printf("\n\n%-26s %-14s %9s %9s %6s %9s %7s", "case", "phase", "ms", "peer ms", "ratio",
            "floor ms", "error");
     if (out->suite->is_dense)
         printf(" %7s %7s %7s  %s\n", "TFLOP/s", "peer", "work %", "peer setting");
     else
-        printf(" %5s %8s %7s  %s\n", "iter", "peer it", "peak MB", "peer factors");
+        printf(" %5s %8s %7s  %s\n", "iter", "peer it", "peak MB", "peer setting");
 }
 
 static void print_cell(int width, int decimals, double value) {
@@ -161,7 +168,7 @@ static void print_iterations(const result *r) {
     print_cell(5, 0, r->ours.iterations);
     print_cell(8, 0, r->peer.iterations);
     print_cell(7, 0, r->peak_bytes / 1e6);
-    print_word(r->peer.factor_precision);
+    print_word(r->peer.setting ? r->peer.setting : r->peer.factor_precision);
 }
 
 static void print_notes(const result *r) {
@@ -230,19 +237,23 @@ void output_result(output *out, const result *r) {
     add_to_tally(out, r);
 }
 
-static void print_tally(const char *phase, const struct tally *t) {
-    printf("%-14s %-6s %6d %9d", phase, t->group, t->compared, t->left_out);
+static void print_tally(const char *phase, const struct tally *t, int group_width) {
+    printf("%-14s %-*s %6d %9d", phase, group_width, t->group, t->compared, t->left_out);
     if (t->compared)
         printf(" %15.2f %8.2f  %s", exp(t->sum_of_logs / t->compared), t->least, t->least_case);
     putchar('\n');
 }
 
 void output_summary(const output *out) {
-    if (out->session->args.json || !out->session->peer)
+    const session *s = out->session;
+    if (s->args.json || (!s->peer && !s->auto_peer))
         return;
-    printf("\n%-14s %-6s %6s %9s %15s %8s\n", "phase", "group", "cases", "left out",
+    int width = 6;
+    for (int i = 0; i < s->args.sets.count; i++)
+        width = (int)fmax(width, (double)strlen(s->args.sets.at[i]));
+    printf("\n%-14s %-*s %6s %9s %15s %8s\n", "phase", width, "group", "cases", "left out",
            "geometric mean", "minimum");
     for (int phase = 0; phase < out->suite->phase_count; phase++)
         for (int group = 0; group < MOST_GROUPS && out->tallies[phase][group].group; group++)
-            print_tally(out->suite->phases[phase], &out->tallies[phase][group]);
+            print_tally(out->suite->phases[phase], &out->tallies[phase][group], width);
 }

@@ -12,6 +12,8 @@ typedef struct figures {
     const char *factor_precision, *setting;
 } figures;
 
+const char *outcome_name(outcome o);
+
 /* An outcome with no figures. */
 figures no_figures(outcome why);
 
@@ -43,7 +45,7 @@ void note_number(result *r, const char *key, double number);
 /* A phase that has not run. */
 result no_result(const char *case_name, int phase);
 
-enum { MOST_PHASES = 8, MOST_GROUPS = 8 };
+enum { MOST_PHASES = 9, MOST_GROUPS = MOST_SETS };
 
 typedef struct output {
     const session *session;

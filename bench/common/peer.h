@@ -26,6 +26,9 @@ typedef struct peer {
     const struct sparse_contender *dropin, *on_ranks;
     const char *sparse_settings[MOST_SETTINGS];
 
+    /* For its phase auto. */
+    const struct sparse_racer *racer;
+
     const struct grid_contender *grid;
     const struct lu_contender *lu;
     const struct qr_peer *qr;

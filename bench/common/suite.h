@@ -9,9 +9,10 @@
 typedef struct session {
     arguments args;
     device device;
-    const peer *peer;           /* NULL if there is none to time */
-    const struct peer *library; /* the same, but a dense suite has it with --no-peer too */
-    int ranks;                  /* the peer's */
+    const peer *peer;             /* NULL if there is none to time */
+    const struct peer *library;   /* the same, but a dense suite has it with --no-peer too */
+    const struct peer *auto_peer; /* that of the phase auto, or NULL */
+    int ranks;                    /* the peer's */
 } session;
 
 struct output;
@@ -26,6 +27,7 @@ typedef struct suite {
     const char *source_prefix;              /* turns the name of such a case into its source */
     bool (*is_case_name)(const char *text); /* of any such case, listed or not; may be NULL */
     peer_module cpu_peer, gpu_peer;
+    peer_module cpu_auto_peer; /* if the suite has the phase auto */
 
     /* Measures the wanted phases of one case, and prints their results. */
     void (*run_case)(const session *s, struct output *out, const char *name, const char *source);

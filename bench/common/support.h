@@ -15,7 +15,8 @@ typedef enum outcome {
     UNSUPPORTED,
     NOT_SQUARE,
     ZERO_PIVOT,
-    NOT_CONVERGED
+    NOT_CONVERGED,
+    TOO_SLOW /* It was stopped at its time limit. */
 } outcome;
 
 #define TRY(step)                                                                                  \

@@ -13,11 +13,13 @@ typedef enum sparse_phase {
     SPMV,  /* x = A b */
     TOTAL, /* sets up, and solves A x = b from a zero guess */
 
-    /* In the phases from here on, the sides take turns. */
+    /* In these four, the sides take turns. */
     DROPIN_LOAD,  /* SETUP, from FP32 values */
     DROPIN_APPLY, /* x = M^-1 x, with those factors */
     RANKS_CG,     /* TOTAL, from the rows that each MPI rank holds */
     RANKS_BICGSTAB,
+
+    AUTO, /* solves A x = b in any way. It comes last, because it may change b. */
     SPARSE_PHASES
 } sparse_phase;
 
@@ -37,10 +39,16 @@ typedef struct sparse_task {
     double useless_after_ms; /* A solve may give up then: another has been faster. */
     int setting;             /* whose turn it is */
     bool is_symmetric;       /* known in the phases on ranks only */
+    bool is_warm_up;         /* The run is neither timed nor checked. */
+
+    /* In AUTO only. */
+    const char *options; /* axeb's, as set_options() takes them */
+    bool has_full_diagonal, looks_definite;
 
     /* Set by the contender, where it knows them. */
     int64_t iterations, peak_bytes;
-    const char *factor_precision;
+    const char *factor_precision, *method, *precond, *ordering;
+    double setup_ms;
 } sparse_task;
 
 /* Only run() is timed. */
@@ -57,6 +65,22 @@ typedef struct sparse_contender {
     void (*close)(void);
 } sparse_contender;
 
+/* One of a peer's ways to run AUTO. */
+typedef struct variant {
+    const char *name;
+    int setting;
+    bool is_fallback; /* It could win only if the others all fail. */
+} variant;
+
+enum { MOST_VARIANTS = 6 };
+
+typedef struct sparse_racer {
+    sparse_contender contender;
+    /* Counts and lists those that suit the task: the likely winner first, and fallbacks last. */
+    int (*list_variants)(const sparse_task *task, variant list[MOST_VARIANTS]);
+    bool is_direct;
+} sparse_racer;
+
 extern const sparse_contender axeb_contender, dropin_contender;
 
 static inline bool is_on_ranks(sparse_phase phase) {
@@ -64,7 +88,7 @@ static inline bool is_on_ranks(sparse_phase phase) {
 }
 
 static inline bool is_solve(sparse_phase phase) {
-    return phase == TOTAL || is_on_ranks(phase);
+    return phase == TOTAL || phase == AUTO || is_on_ranks(phase);
 }
 
 static inline size_t scalar_bytes(const axeb_csr *a) {

@@ -1,6 +1,6 @@
 #include "measure.h"
 
-enum { WARM_UP_ITERATIONS = 3, MAX_ITERATIONS = 2000 };
+enum { WARM_UP_ITERATIONS = 3, MAX_ITERATIONS = 2000, MAX_AUTO_ITERATIONS = 10000 };
 
 static bool is_short(sparse_phase phase) {
     return phase == APPLY || phase == SPMV || phase == DROPIN_APPLY;
@@ -26,6 +26,7 @@ static outcome prepare(entrant *e, int max_iterations) {
     const attempt *a = take_turn(e);
     sparse_task *task = &a->problem->task;
     task->max_iterations = max_iterations;
+    task->is_warm_up = max_iterations == WARM_UP_ITERATIONS;
     task->iterations = 0;
     task->factor_precision = NULL;
     reset_x(a);
@@ -49,13 +50,16 @@ static outcome run(void *user) {
 static outcome warm_up(void *user) {
     TRY(prepare(user, WARM_UP_ITERATIONS));
     outcome ending = run(user);
-    return ending == NOT_CONVERGED ? DONE : ending;
+    /* A low limit would change axeb's own choices, so its warm-up for AUTO is a whole solve. */
+    const attempt *a = take_turn(user);
+    bool is_whole = a->phase == AUTO && a->who == &axeb_contender;
+    return ending == NOT_CONVERGED && !is_whole ? DONE : ending;
 }
 
 static outcome start_afresh(void *user) {
     const attempt *a = take_turn(user);
     if (!is_short(a->phase))
-        return prepare(user, MAX_ITERATIONS);
+        return prepare(user, a->phase == AUTO ? MAX_AUTO_ITERATIONS : MAX_ITERATIONS);
     if (a->phase == DROPIN_APPLY) {
         /* Its one timed call would find the caches as the other side's check left them. */
         reset_x(a);
@@ -78,9 +82,10 @@ trial sparse_steps(const device *d, sparse_phase phase) {
     return (trial){warm_up, start_afresh, run, check, .calls = is_batched ? batch : 1};
 }
 
-figures measure(const sparse_contender *who, sparse_problem *p, sparse_phase phase, int repeat) {
+figures measure(const sparse_contender *who, sparse_problem *p, sparse_phase phase, int setting,
+                int repeat) {
     attempt a = {who, p, phase};
-    entrant e = new_entrant(&a, 0, NULL);
+    entrant e = new_entrant(&a, setting, NULL);
     trial t = sparse_steps(p->task.device, phase);
     t.user = &e;
     time_trials(p->task.device, &t, 1, repeat);

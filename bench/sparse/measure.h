@@ -16,6 +16,7 @@ typedef struct attempt {
 trial sparse_steps(const device *d, sparse_phase phase);
 
 /* One contender alone. */
-figures measure(const sparse_contender *who, sparse_problem *p, sparse_phase phase, int repeat);
+figures measure(const sparse_contender *who, sparse_problem *p, sparse_phase phase, int setting,
+                int repeat);
 
 #endif

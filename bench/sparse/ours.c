@@ -16,6 +16,8 @@ static struct ours {
 
 static outcome open_ours(sparse_task *task) {
     self = (struct ours){.task = task, .context = context_on(task->device)};
+    if (task->options)
+        set_options(self.context, task->options);
     return DONE;
 }
 
@@ -43,14 +45,27 @@ static outcome set_up(void) {
     return solver_outcome(self.context, axeb_ilu_factor(self.ilu));
 }
 
-static outcome solve(void) {
+/* Any matrix may come to AUTO, so no named failure to solve it is an error. */
+static outcome auto_outcome(axeb_status status) {
+    if (status == AXEB_ZERO_PIVOT || status == AXEB_SINGULAR)
+        return ZERO_PIVOT;
+    return status / 100 == 1 ? NOT_CONVERGED : solver_outcome(self.context, status);
+}
+
+static outcome solve(sparse_phase phase) {
     sparse_task *task = self.task;
     axeb_report report = {.size = sizeof report};
+    double start = now_ms();
     TRY(import());
+    double import_ms = now_ms() - start;
     axeb_status status = axeb_sparse_solve(self.matrix, task->b, NULL, task->x, &report);
     task->iterations = report.iterations;
     task->factor_precision = report.factor_precision;
-    return solver_outcome(self.context, status);
+    task->method = report.method;
+    task->precond = report.precond;
+    task->ordering = report.ordering;
+    task->setup_ms = import_ms + 1e3 * report.setup_seconds;
+    return phase == AUTO ? auto_outcome(status) : solver_outcome(self.context, status);
 }
 
 typedef enum direction { INTO_ORDER, OUT_OF_ORDER } direction;
@@ -88,7 +103,8 @@ static outcome order_b(void) {
 
 static outcome prepare(sparse_phase phase) {
     discard();
-    AXEB(choose_solver(self.context, self.task, phase));
+    if (phase != AUTO)
+        AXEB(choose_solver(self.context, self.task, phase));
     switch (phase) {
     case APPLY:
         TRY(set_up());
@@ -112,7 +128,7 @@ static outcome run(sparse_phase phase) {
         return solver_outcome(self.context,
                               axeb_sparse_multiply(self.matrix, NULL, task->b, NULL, task->x));
     default:
-        return solve();
+        return solve(phase);
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const double RTOL = 1e-8;
 static const double SPMV_TOLERANCE = 1e-13;
@@ -48,7 +49,6 @@ outcome problem_load(sparse_problem *p, const device *d, const char *source) {
     p->product = allocate(vector_bytes(&p->a));
     p->applied = allocate(vector_bytes(&p->a));
     draw_on_host((random_reals){p->b, .count = vector_bytes(&p->a) / sizeof(double)});
-    TRY(problem_expect_ranks(p, 1));
     reference_multiply(&p->a, p->b, p->product);
     upload(p);
     return DONE;
@@ -85,6 +85,11 @@ outcome problem_expect_dropin(sparse_problem *p) {
     TRY(reference_fp32_drift(&p->a, p->b, p->applied, &drift));
     p->dropin_tolerance = fmin(fmax(4 * drift, p->apply_tolerance), LOOSEST_TOLERANCE);
     return DONE;
+}
+
+void problem_put_b_in_range(sparse_problem *p) {
+    memcpy(p->b, p->product, vector_bytes(&p->a));
+    p->task.device->memory->copy((void *)p->task.b, p->b, vector_bytes(&p->a));
 }
 
 outcome problem_check(sparse_problem *p, sparse_phase phase, double *error) {

@@ -17,16 +17,19 @@ typedef struct sparse_problem {
     int blocks; /* of M */
 } sparse_problem;
 
-/* Reads or generates `source`, and exits if that fails. Returns NOT_SQUARE or ZERO_PIVOT if there
+/* Reads or generates `source`, and exits if that fails. Returns NOT_SQUARE or UNSUPPORTED if there
  * is nothing to measure. The problem is to be freed either way. */
 outcome problem_load(sparse_problem *p, const device *d, const char *source);
 void problem_free(sparse_problem *p);
 
-/* From now on, M is block Jacobi with one block for each rank. */
+/* From now on, M is block Jacobi with one block for each rank. May return ZERO_PIVOT. */
 outcome problem_expect_ranks(sparse_problem *p, int ranks);
 
 /* From now on, M is one ILU(0), and the drop-in's phases can be checked. */
 outcome problem_expect_dropin(sparse_problem *p);
+
+/* From now on, b is A times the seeded vector. No phase but a solve can be checked then. */
+void problem_put_b_in_range(sparse_problem *p);
 
 /* Checks the task's x as the result of a phase: DONE or WRONG. */
 outcome problem_check(sparse_problem *p, sparse_phase phase, double *error);

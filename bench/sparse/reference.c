@@ -8,6 +8,9 @@
 /* All arithmetic is complex, so that one text serves both types. */
 typedef double complex scalar;
 
+/* Smaller matrices get one thread, so that none is left spinning beside a timed run on the CPU. */
+enum { MANY_ENTRIES = 10000000 };
+
 static scalar get(const axeb_csr *a, const void *array, int64_t i) {
     return a->type == AXEB_DOUBLE ? ((const double *)array)[i] : ((const scalar *)array)[i];
 }
@@ -39,9 +42,11 @@ static inline scalar sum_of_products(const axeb_csr *a, int32_t begin, int32_t e
 
 void reference_multiply(const axeb_csr *a, const void *x, void *y) {
     const int32_t *offsets = a->offsets;
-    double size;
-    for (int32_t i = 0; i < a->rows; i++)
+#pragma omp parallel for if (a->nnz > MANY_ENTRIES)
+    for (int32_t i = 0; i < a->rows; i++) {
+        double size;
         put(a, y, i, sum_of_products(a, offsets[i], offsets[i + 1], x, &size));
+    }
 }
 
 double reference_distance(const axeb_csr *a, const void *x, const void *expected) {
@@ -59,6 +64,7 @@ double reference_residual(const axeb_csr *a, const void *b, const void *x, doubl
     double residual = 0;
     double terms = 0;
     double norm = 0;
+#pragma omp parallel for if (a->nnz > MANY_ENTRIES) reduction(+ : residual, terms, norm)
     for (int32_t i = 0; i < a->rows; i++) {
         double size;
         scalar product = sum_of_products(a, offsets[i], offsets[i + 1], x, &size);
@@ -67,7 +73,7 @@ double reference_residual(const axeb_csr *a, const void *b, const void *x, doubl
         norm += squared(get(a, b, i));
     }
     *noise = 2 * DBL_EPSILON * sqrt(terms / norm);
-    return sqrt(residual / norm);
+    return residual == 0 ? 0 : sqrt(residual / norm);
 }
 
 static int compare_columns(const void *left, const void *right) {
@@ -91,6 +97,33 @@ bool reference_is_symmetric(const axeb_csr *a) {
             if (get(a, a->values, k) != entry_at(a, columns[k], i))
                 return false;
     return true;
+}
+
+bool reference_has_full_diagonal(const axeb_csr *a) {
+    for (int32_t i = 0; i < a->rows; i++)
+        if (entry_at(a, i, i) == 0)
+            return false;
+    return true;
+}
+
+static bool row_is_hermitian(const axeb_csr *a, int32_t i) {
+    const int32_t *offsets = a->offsets;
+    const int32_t *columns = a->columns;
+    for (int32_t k = offsets[i]; k < offsets[i + 1]; k++) {
+        scalar entry = get(a, a->values, k);
+        if (squared(entry - conj(entry_at(a, columns[k], i))) > 1e-24 * squared(entry))
+            return false;
+    }
+    return true;
+}
+
+bool reference_looks_definite(const axeb_csr *a) {
+    double sign = copysign(1, creal(entry_at(a, 0, 0)));
+    bool so_far = true;
+#pragma omp parallel for if (a->nnz > MANY_ENTRIES) reduction(&& : so_far)
+    for (int32_t i = 0; i < a->rows; i++)
+        so_far = so_far && sign * creal(entry_at(a, i, i)) > 0 && row_is_hermitian(a, i);
+    return so_far;
 }
 
 /* L and U on A's pattern, with U's diagonal inverted. */

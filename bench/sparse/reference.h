@@ -15,6 +15,12 @@ double reference_residual(const axeb_csr *a, const void *b, const void *x, doubl
 
 bool reference_is_symmetric(const axeb_csr *a);
 
+/* No entry of the diagonal is missing or zero. */
+bool reference_has_full_diagonal(const axeb_csr *a);
+
+/* Hermitian to rounding, with a diagonal of one sign. Only a solve can tell more. */
+bool reference_looks_definite(const axeb_csr *a);
+
 /* z = (L U)^-1 r, for the ILU(0) of the diagonal blocks of `ranks` ranks. Sets *sensitivity to the
  * distance that z moves when the factors change by FP32's rounding. May return ZERO_PIVOT. */
 outcome reference_apply(const axeb_csr *a, int ranks, const void *r, void *z, double *sensitivity);

@@ -1,5 +1,6 @@
-/* The sparse suite: ILU(0) in the natural order, and BiCGStab. */
+/* The sparse suite: ILU(0) in the natural order, and BiCGStab; and axeb's own choices. */
 #include "measure.h"
+#include "race.h"
 #include "turns.h"
 
 #include <math.h>
@@ -12,7 +13,8 @@ static const char *const phase_names[SPARSE_PHASES] = {[SETUP] = "setup",
                                                        [DROPIN_LOAD] = "dropin-load",
                                                        [DROPIN_APPLY] = "dropin-apply",
                                                        [RANKS_CG] = "ranks-cg",
-                                                       [RANKS_BICGSTAB] = "ranks-bicgstab"};
+                                                       [RANKS_BICGSTAB] = "ranks-bicgstab",
+                                                       [AUTO] = "auto"};
 
 static const char *const cpu_cases[] = {"poisson7:100", "mesh:500000", NULL};
 static const char *const gpu_cases[] = {"poisson7:32",       "poisson7:128",  "poisson7:256",
@@ -22,6 +24,8 @@ static const char *const gpu_cases[] = {"poisson7:32",       "poisson7:128",  "p
 static bool runs_by_default(const session *s, const char *name, sparse_phase phase) {
     if (is_on_ranks(phase))
         return s->ranks > 1;
+    if (phase == AUTO)
+        return s->ranks == 1;
     return phase <= TOTAL || (s->device.space == AXEB_GPU && strstr(name, "sphere:"));
 }
 
@@ -38,7 +42,7 @@ static outcome measure_our_phases(const session *s, sparse_problem *p, result *r
         result *r = &results[phase];
         if (!is_wanted(s, r))
             continue;
-        r->ours = measure(&axeb_contender, p, phase, s->args.repeat);
+        r->ours = measure(&axeb_contender, p, phase, OUR_SIDE, s->args.repeat);
         if (r->ours.outcome == NOT_CONVERGED)
             return NOT_CONVERGED;
         r->floor_ms = problem_least_bytes(p, phase, r->ours.iterations) / s->device.bytes_per_ms;
@@ -49,6 +53,7 @@ static outcome measure_our_phases(const session *s, sparse_problem *p, result *r
 }
 
 static outcome measure_ours(const session *s, sparse_problem *p, result *results) {
+    TRY(problem_expect_ranks(p, 1));
     outcome ending = axeb_contender.open(&p->task);
     if (ending == DONE)
         ending = measure_our_phases(s, p, results);
@@ -56,18 +61,18 @@ static outcome measure_ours(const session *s, sparse_problem *p, result *results
     return ending;
 }
 
-static void measure_peer_variant(const session *s, int variant, sparse_problem *p,
-                                 result *results) {
-    const sparse_contender *who = &s->peer->sparse[variant];
+static void measure_peer_variant(const session *s, int v, sparse_problem *p, result *results) {
+    const sparse_contender *who = &s->peer->sparse[v];
     const figures *best_total = &results[TOTAL].peer;
     p->task.useless_after_ms = best_total->outcome == DONE ? 1.1 * best_total->ms + 50 : INFINITY;
 
     outcome opened = who->open(&p->task);
     for (sparse_phase phase = 0; phase <= TOTAL; phase++) {
-        bool is_new = variant == 0 || phase != SPMV; /* Variants differ in their factors only. */
+        bool is_new = v == 0 || phase != SPMV; /* Variants differ in their factors only. */
         if (is_new && results[phase].ours.outcome != NOT_RUN)
-            keep_best(&results[phase].peer,
-                      opened == DONE ? measure(who, p, phase, s->args.repeat) : no_figures(opened));
+            keep_best(&results[phase].peer, opened == DONE
+                                                ? measure(who, p, phase, 0, s->args.repeat)
+                                                : no_figures(opened));
     }
     who->close();
 }
@@ -75,8 +80,8 @@ static void measure_peer_variant(const session *s, int variant, sparse_problem *
 static void measure_peer(const session *s, sparse_problem *p, result *results) {
     outcome factored = problem_expect_ranks(p, s->ranks);
     if (factored == DONE)
-        for (int variant = 0; variant < s->peer->sparse_count; variant++)
-            measure_peer_variant(s, variant, p, results);
+        for (int v = 0; v < s->peer->sparse_count; v++)
+            measure_peer_variant(s, v, p, results);
     else
         for (sparse_phase phase = 0; phase <= TOTAL; phase++)
             results[phase].peer.outcome = factored;
@@ -86,8 +91,13 @@ static void measure_peer(const session *s, sparse_problem *p, result *results) {
 static void run_apart(output *out, sparse_problem *p, outcome loaded, const char *name) {
     const session *s = out->session;
     result results[TOTAL + 1];
-    for (int phase = 0; phase <= TOTAL; phase++)
+    bool any_is_wanted = false;
+    for (int phase = 0; phase <= TOTAL; phase++) {
         results[phase] = no_result(name, phase);
+        any_is_wanted |= is_wanted(s, &results[phase]);
+    }
+    if (!any_is_wanted)
+        return;
 
     outcome ending = loaded == DONE ? measure_ours(s, p, results) : loaded;
     if ((ending == DONE || ending == NOT_CONVERGED) && s->peer)
@@ -105,10 +115,17 @@ static void run_case(const session *s, output *out, const char *name, const char
     sparse_problem p;
     outcome loaded = problem_load(&p, &s->device, source);
     run_apart(out, &p, loaded, name);
-    for (int phase = TOTAL + 1; phase < SPARSE_PHASES; phase++) {
+    for (int phase = TOTAL + 1; phase < AUTO; phase++) {
         result r = no_result(name, phase);
         if (is_wanted(s, &r))
             run_in_turns(out, &p, loaded, r);
+    }
+    result r = no_result(name, AUTO);
+    if (is_wanted(s, &r)) {
+        /* A file's matrix may be so ill-conditioned that nothing solves it for a random b. */
+        if (loaded == DONE && strncmp(source, "gen:", 4) != 0)
+            problem_put_b_in_range(&p);
+        run_auto(out, &p, loaded, r);
     }
     problem_free(&p);
 }
@@ -121,4 +138,5 @@ const suite sparse_suite = {.name = "sparse",
                             .source_prefix = "gen:",
                             .cpu_peer = {"petsc", "PETSc"},
                             .gpu_peer = {"cusparse", "cuSPARSE"},
+                            .cpu_auto_peer = {"superlu", "SuperLU"},
                             .run_case = run_case};

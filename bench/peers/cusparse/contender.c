@@ -1,6 +1,6 @@
 /* The GPU peer: cuSPARSE and cuBLAS, with FP64 factors and with FP32 ones. */
-#include "bicgstab.h"
 #include "common/peer.h"
+#include "krylov.h"
 
 #include <math.h>
 
@@ -16,11 +16,11 @@ static struct {
     ilu_settings settings;
     product a;
     ilu m;
-    bicgstab solver;
+    krylov solver;
 } self;
 
 static void discard(void) {
-    bicgstab_destroy(&self.solver);
+    krylov_destroy(&self.solver);
     ilu_destroy(&self.m);
     product_destroy(&self.a);
 }
@@ -93,15 +93,16 @@ static outcome prepare(sparse_phase phase) {
     case SPMV:
         return product_analyse(&self.a);
     default:
-        return bicgstab_create(&self.solver, self.libs.blas, self.task, &self.a, &self.m);
+        return krylov_create(&self.solver, self.libs.blas, self.task, &self.a, BICGSTAB, &self.m);
     }
 }
 
 static outcome solve(void) {
-    double deadline_ms = now_ms() + self.task->useless_after_ms;
+    double deadline_ms = self.task->is_warm_up ? INFINITY : now_ms() + self.task->useless_after_ms;
     TRY(product_analyse(&self.a));
-    TRY(set_up());
-    return bicgstab_solve(&self.solver, deadline_ms);
+    if (self.solver.m)
+        TRY(set_up());
+    return krylov_solve(&self.solver, deadline_ms);
 }
 
 static outcome run(sparse_phase phase) {
@@ -148,6 +149,48 @@ static outcome collect_dropin(sparse_phase phase) {
     return phase == DROPIN_LOAD ? run(APPLY) : DONE;
 }
 
+/* In the order in which they are tried. Jacobi seldom fails CG, but often BiCGStab. */
+static const struct loop {
+    const char *name;
+    krylov_method method;
+    enum { JACOBI, ILU_SINGLE, ILU_DOUBLE } precond;
+} loops[MOST_VARIANTS] = {{"cg+jacobi", CG, JACOBI},
+                          {"cg+ilu0:single", CG, ILU_SINGLE},
+                          {"cg+ilu0:double", CG, ILU_DOUBLE},
+                          {"bicgstab+ilu0:single", BICGSTAB, ILU_SINGLE},
+                          {"bicgstab+jacobi", BICGSTAB, JACOBI},
+                          {"bicgstab+ilu0:double", BICGSTAB, ILU_DOUBLE}};
+
+/* CG is optimal in the space that BiCGStab searches, and makes fewer passes for each product. */
+static int list_loops(const sparse_task *task, variant list[MOST_VARIANTS]) {
+    int count = 0;
+    for (int k = 0; k < COUNT(loops); k++)
+        if (task->looks_definite || loops[k].method != CG)
+            list[count++] = (variant){loops[k].name, k,
+                                      .is_fallback = task->looks_definite && loops[k].method != CG};
+    return count;
+}
+
+/* A zero pivot rules out only the loops that meet it again. */
+static outcome open_auto(sparse_task *task) {
+    outcome opened = open_single(task);
+    return opened == ZERO_PIVOT ? DONE : opened;
+}
+
+static outcome prepare_auto(sparse_phase phase) {
+    (void)phase;
+    const struct loop *loop = &loops[self.task->setting];
+    ilu *m = loop->precond == JACOBI ? NULL : &self.m;
+    discard();
+    if (m) {
+        self.settings.single = loop->precond == ILU_SINGLE;
+        self.task->factor_precision = self.settings.single ? "single" : "double";
+        TRY(create_factors());
+    }
+    TRY(product_create(&self.a, self.libs.sparse, self.task));
+    return krylov_create(&self.solver, self.libs.blas, self.task, &self.a, loop->method, m);
+}
+
 static int start(const device *d) {
     return libraries_open(&self.libs, d->ordinal) == DONE ? 1 : 0;
 }
@@ -162,6 +205,9 @@ static const sparse_contender variants[] = {{open_double, prepare, run, collect,
 static const sparse_contender dropin = {open_single, prepare_dropin, run_dropin, collect_dropin,
                                         discard};
 
+static const sparse_racer racer = {
+    {open_auto, prepare_auto, run, collect, discard}, list_loops, .is_direct = false};
+
 const peer axeb_bench_peer = {
     "cuSPARSE",
     start,
@@ -169,4 +215,5 @@ const peer axeb_bench_peer = {
     .sparse = variants,
     .sparse_count = COUNT(variants),
     .dropin = &dropin,
+    .racer = &racer,
     .sparse_settings = {[PREALLOCATED] = "preallocated", [ALLOCATING] = "allocating"}};
