@@ -73,6 +73,12 @@ static void meet_peer(const session *s, sparse_problem *p, race *r) {
     else
         r->best.outcome = opened;
     racer->contender.close();
+    if (racer->is_direct)
+        r->best.iterations = NAN;
+}
+
+static void note_choice(result *r, const char *key, const char *choice) {
+    note_text(r, key, choice && *choice ? choice : NULL);
 }
 
 static void measure_ours(const session *s, sparse_problem *p, const char *options, result *r) {
@@ -92,14 +98,14 @@ static void measure_ours(const session *s, sparse_problem *p, const char *option
 
     bool is_solved = r->ours.outcome == DONE;
     r->peak_bytes = is_solved ? (double)task->peak_bytes : NAN;
-    note_text(r, "method", task->method);
-    note_text(r, "precond", task->precond);
-    note_text(r, "ordering", task->ordering);
+    note_choice(r, "method", task->method);
+    note_choice(r, "precond", task->precond);
+    note_choice(r, "ordering", task->ordering);
     note_number(r, "setup_ms", is_solved ? round(1e3 * task->setup_ms) / 1e3 : NAN);
 }
 
 static void print_setting(output *out, sparse_problem *p, outcome loaded, const char *options,
-                          result r) {
+                          const race *theirs, result r) {
     if (options && *options) {
         r.group = options;
         note_text(&r, "set", options);
@@ -108,6 +114,8 @@ static void print_setting(output *out, sparse_problem *p, outcome loaded, const 
         measure_ours(out->session, p, options, &r);
     else
         r.ours.outcome = loaded;
+    r.peer = theirs->best;
+    note_choice(&r, "peer_tried", theirs->tried);
     output_result(out, &r);
 }
 
@@ -126,14 +134,11 @@ void run_auto(output *out, sparse_problem *p, outcome loaded, result r) {
         meet_peer(s, p, &theirs);
         let_threads_rest(&d);
     }
-    r.peer = theirs.best;
-    if (theirs.tried[0])
-        note_text(&r, "peer_tried", theirs.tried);
 
     const words *sets = &s->args.sets;
     if (sets->count == 0)
-        print_setting(out, p, loaded, NULL, r);
+        print_setting(out, p, loaded, NULL, &theirs, r);
     for (int i = 0; i < sets->count; i++)
-        print_setting(out, p, loaded, sets->at[i], r);
+        print_setting(out, p, loaded, sets->at[i], &theirs, r);
     p->task.device = &s->device;
 }

@@ -42,6 +42,13 @@ axeb_status axeb_mpi_sparse_solve(axeb_grid_sparse *matrix, const void *b, const
     return spoil(__func__, x, real(matrix, b, guess, x, report));
 }
 
+axeb_status axeb_sparse_solve(const axeb_sparse *matrix, const void *b, const void *guess, void *x,
+                              axeb_report *report) {
+    __typeof__(axeb_sparse_solve) *real;
+    find_real(__func__, &real);
+    return spoil(__func__, x, real(matrix, b, guess, x, report));
+}
+
 void external_lu_solver(double *x) {
     __typeof__(external_lu_solver) *real;
     find_real(__func__, &real);

@@ -149,7 +149,7 @@ static outcome collect_dropin(sparse_phase phase) {
     return phase == DROPIN_LOAD ? run(APPLY) : DONE;
 }
 
-/* In the order in which they are tried. Jacobi seldom fails CG, but often BiCGStab. */
+/* In the order in which they are tried. The first of each method is the surest to end soon. */
 static const struct loop {
     const char *name;
     krylov_method method;
@@ -157,9 +157,9 @@ static const struct loop {
 } loops[MOST_VARIANTS] = {{"cg+jacobi", CG, JACOBI},
                           {"cg+ilu0:single", CG, ILU_SINGLE},
                           {"cg+ilu0:double", CG, ILU_DOUBLE},
-                          {"bicgstab+ilu0:single", BICGSTAB, ILU_SINGLE},
+                          {"bicgstab+ilu0:double", BICGSTAB, ILU_DOUBLE},
                           {"bicgstab+jacobi", BICGSTAB, JACOBI},
-                          {"bicgstab+ilu0:double", BICGSTAB, ILU_DOUBLE}};
+                          {"bicgstab+ilu0:single", BICGSTAB, ILU_SINGLE}};
 
 /* CG is optimal in the space that BiCGStab searches, and makes fewer passes for each product. */
 static int list_loops(const sparse_task *task, variant list[MOST_VARIANTS]) {
