@@ -2,6 +2,7 @@
 #include "common/ceilings.h"
 #include "common/output.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,6 +37,14 @@ static void check_sets(const words *sets) {
     axeb_context_destroy(context);
 }
 
+/* axeb lends SuperLU its allocator only if it is the first to load it, as it is in most programs.
+ * SuperLU's and PETSc's modules would come before it. The peers' own calls still get malloc(). */
+static void load_axebs_superlu(void) {
+    char path[PATH_MAX];
+    path_beside(path, "libaxeb_superlu.so");
+    dlopen(path, RTLD_NOW);
+}
+
 /* Only on the CPU does that phase have a peer of its own. */
 static const peer *start_auto_peer(const session *s, const suite *chosen) {
     if (s->args.no_peer || !chosen->cpu_auto_peer.stem || !wants_phase(&s->args, "auto"))
@@ -51,6 +60,8 @@ static void start(session *s, const suite *chosen) {
     if (!on_gpu)
         s->device.threads = s->args.threads ? s->args.threads : s->device.info.units;
 
+    if (!on_gpu && chosen->cpu_auto_peer.stem)
+        load_axebs_superlu();
     peer_module module = on_gpu ? chosen->gpu_peer : chosen->cpu_peer;
     s->ranks = 1;
     bool is_auto_alone = s->args.phases.count == 1 && contains(&s->args.phases, "auto");

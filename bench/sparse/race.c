@@ -57,8 +57,7 @@ static void run_race(const arguments *args, const sparse_racer *racer, sparse_pr
     p->task.useless_after_ms = INFINITY;
     figures repeated = measure(&racer->contender, p, AUTO, winner->setting, args->repeat);
     repeated.setting = winner->name;
-    if (repeated.outcome == DONE)
-        r->best = repeated;
+    keep_best(&r->best, repeated);
 }
 
 static void meet_peer(const session *s, sparse_problem *p, race *r) {
