@@ -31,7 +31,7 @@ static figures run_heat(const sparse_contender *who, sparse_problem *p, const va
     figures f = measure(who, p, AUTO, v->setting, 1);
     if (f.outcome == DONE && f.ms < SHORT_MS)
         keep_best(&f, measure(who, p, AUTO, v->setting, 3));
-    f.setting = v->name;
+    f.setting = f.outcome == DONE ? v->name : NULL;
     return f;
 }
 
@@ -47,7 +47,7 @@ static void run_race(const arguments *args, const sparse_racer *racer, sparse_pr
         figures f = run_heat(&racer->contender, p, v);
         note_tried(r, v->name, f);
         keep_best(&r->best, f);
-        if (f.outcome == DONE && r->best.setting == v->name) {
+        if (r->best.setting == v->name) {
             winner = v;
             p->task.useless_after_ms = 1.1 * f.ms + 2;
         }
