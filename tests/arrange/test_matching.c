@@ -53,7 +53,8 @@ static void assert_scaled_to_diagonal(const csr *a, matched m) {
 }
 
 static void assert_balanced(const csr *a, scales by) {
-    bool *is_filled = LEND(bool, 2 * a->rows), *is_reached = LEND(bool, 2 * a->rows);
+    int64_t lines = 2 * (int64_t)a->rows;
+    bool *is_filled = LEND(bool, lines), *is_reached = LEND(bool, lines);
     for (int32_t i = 0; i < a->rows; i++)
         for (int64_t p = a->offsets[i]; p < a->offsets[i + 1]; p++) {
             double octaves = octaves_of(a, by, i, p);
@@ -62,7 +63,7 @@ static void assert_balanced(const csr *a, scales by) {
             is_filled[i] |= isfinite(octaves), is_filled[j] |= isfinite(octaves);
             is_reached[i] |= octaves > -1.501, is_reached[j] |= octaves > -1.501;
         }
-    assert_memory_equal(is_reached, is_filled, 2 * (size_t)a->rows);
+    assert_memory_equal(is_reached, is_filled, (size_t)lines);
 }
 
 typedef struct merit {
