@@ -87,7 +87,7 @@ static void packed_product(queue *q, const csr *a, const double *x, double *y) {
 static void ilu_solve(queue *q, const csr *a, const double *x, double *y) {
     sweeps *s = NULL;
     assert_ok(q->backend->sweeps_create(q, a, SWEEP_BOTH, &s));
-    assert_ok(q->backend->eliminate(q, s, a->values));
+    assert_ok(q->backend->eliminate(q, s, (adjustment){0}, a->values));
     assert_ok(q->backend->sweeps_load(q, s, a->values, false, &(value_faults){0}));
     assert_ok(q->backend->sweeps_solve(q, s, x, y, false, NULL));
     q->backend->sweeps_destroy(s);

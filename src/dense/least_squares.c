@@ -25,8 +25,8 @@ static axeb_status weigh(const checked_qr *c, view to, view scales, view from) {
     for (int64_t k = 0; k * scales.cols < to.cols; k++) {
         span part = nth_span(k, scales.cols, to.cols);
         TRY(c->queue->backend->scale(c->queue, to.type, to.rows * span_length(part), scales.values,
-                                     view_columns(from, part).values, view_columns(to, part).values,
-                                     NULL));
+                                     NULL, view_columns(from, part).values,
+                                     view_columns(to, part).values, NULL));
     }
     return AXEB_OK;
 }

@@ -93,7 +93,7 @@ static axeb_status estimate_largest_eigenvalue(const wide_gram *g, double *eigen
     TRY(upload_column(g, view_column(both, 0), g->lengths + n));
     for (int k = 0; k < POWER_STEPS; k++) {
         TRY(dense->multiply(q, x, BECOMES, adjoint_of(g->r), as_it_is(view_column(both, k % 2))));
-        TRY(q->backend->scale(q, x.type, n, weights.values, x.values, x.values, NULL));
+        TRY(q->backend->scale(q, x.type, n, weights.values, NULL, x.values, x.values, NULL));
         TRY(dense->multiply(q, view_column(both, (k + 1) % 2), BECOMES, as_it_is(g->r),
                             as_it_is(x)));
     }

@@ -7,6 +7,7 @@
 #ifndef AXEB_BACKEND_H
 #define AXEB_BACKEND_H
 
+#include "adjustment.h"
 #include "arena.h"
 #include "arnoldi.h"
 #include "traits.h"
@@ -158,9 +159,11 @@ struct backend {
                            axeb_type y_type, void *y);
     /* x[k] = random_unit(seed, k) - 1/2 */
     axeb_status (*randomize)(queue *q, axeb_type type, int64_t length, uint64_t seed, void *x);
-    /* y[k] = d[k] x[k] */
-    axeb_status (*scale)(queue *q, axeb_type type, int64_t length, const void *d, const void *x,
-                         void *y, const int32_t *gate);
+    /* y[k] = d[k] x[order[k]]. With a NULL order, y may be x. */
+    axeb_status (*scale)(queue *q, axeb_type type, int64_t length, const void *d,
+                         const int32_t *order, const void *x, void *y, const int32_t *gate);
+    /* indices[k] = table[indices[k]] */
+    axeb_status (*look_up)(queue *q, int64_t count, const int32_t *table, int32_t *indices);
     axeb_status (*combine)(queue *q, const combination *c, const step *s);
     /* weights = [V w]^H w, over the period's `vectors` columns, and then arnoldi_advance(). Unless
      * z is NULL, it becomes the column of Z that belongs to the last of those. */
@@ -225,7 +228,7 @@ struct backend {
     axeb_status (*sweeps_place)(queue *q, const sweeps *s, int64_t count, int32_t *rows);
     /* ILU(0) in place, on values in a's pattern and type. Needs SWEEP_BOTH. A zero pivot does not
      * stop it: sweeps_load() finds the first. */
-    axeb_status (*eliminate)(queue *q, const sweeps *s, void *values);
+    axeb_status (*eliminate)(queue *q, const sweeps *s, adjustment how, void *values);
     /* Packs values that are in a's pattern and type, and may be called again. `narrow` rounds what
      * lies off the diagonal to single precision. A row is divided by its pivot first, and the
      * pivot's inverse kept in a's type, so that the scale of the matrix does not matter. */

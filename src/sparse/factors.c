@@ -77,7 +77,7 @@ axeb_status factors_load(factors *f, const void *values) {
 axeb_status factors_eliminate(factors *f, void *values) {
     TRY(factors_require_diagonal(f));
     f->loaded = false;
-    TRY(f->a->queue->backend->eliminate(f->a->queue, f->sweeps, values));
+    TRY(f->a->queue->backend->eliminate(f->a->queue, f->sweeps, f->adjustment, values));
     return factors_load(f, values);
 }
 

@@ -8,9 +8,10 @@ typedef struct factors {
     const matrix *a;
     sweep_kind kind;
     int64_t precision; /* a PRECISION_* */
-    sweeps *sweeps;    /* NULL if the diagonal has a gap that matters */
-    bool loaded;       /* the latest values were usable */
-    bool narrow;       /* they are stored in less than a's precision */
+    adjustment adjustment;
+    sweeps *sweeps; /* NULL if the diagonal has a gap that matters */
+    bool loaded;    /* the latest values were usable */
+    bool narrow;    /* they are stored in less than a's precision */
     axeb_pivot pivot;
     int64_t pivot_row; /* in the caller's numbering */
 } factors;

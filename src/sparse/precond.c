@@ -119,7 +119,7 @@ axeb_status precond_apply(precond *m, void *r, void *space, const int32_t *gate,
     if (is(m, PRECOND_ILU0))
         return q->backend->sweeps_solve(q, m->ilu.sweeps, r, space, true, gate);
     if (is(m, PRECOND_JACOBI))
-        return q->backend->scale(q, a->type, a->rows, m->inverse_diagonal, r, space, gate);
+        return q->backend->scale(q, a->type, a->rows, m->inverse_diagonal, NULL, r, space, gate);
     if (!m->custom)
         return AXEB_OK;
     int result = m->custom(m->user, r, space, q->stream);

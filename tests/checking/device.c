@@ -108,9 +108,10 @@ static axeb_status scatter_add(queue *q, axeb_type type, int64_t length, const i
 }
 
 static axeb_status scale_entries(queue *q, axeb_type type, int64_t length, const void *d,
-                                 const void *x, void *y, const int32_t *gate) {
+                                 const int32_t *order, const void *x, void *y,
+                                 const int32_t *gate) {
     return launch(q, (kernel){SCALE, column(type, length, d), column(type, length, x),
-                              column(type, length, y), .result = (void *)gate});
+                              column(type, length, y), .order = order, .result = (void *)gate});
 }
 
 static axeb_status norm(queue *q, axeb_type type, int64_t length, const void *x, double *result) {

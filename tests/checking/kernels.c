@@ -10,8 +10,8 @@ static axeb_status run_on(queue *cpu, const kernel *k) {
         return cpu->backend->scatter_add(cpu, k->a.type, k->a.rows, k->order, k->a.values,
                                          k->b.values);
     case SCALE:
-        return cpu->backend->scale(cpu, k->a.type, k->a.rows, k->a.values, k->b.values, k->c.values,
-                                   k->result);
+        return cpu->backend->scale(cpu, k->a.type, k->a.rows, k->a.values, k->order, k->b.values,
+                                   k->c.values, k->result);
     case NORM:
         return cpu->backend->norm(cpu, k->a.type, k->a.rows, k->a.values, k->norm);
     case COPY:

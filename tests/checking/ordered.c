@@ -147,11 +147,19 @@ static axeb_status sweeps_place(queue *q, const sweeps *s, int64_t count, int32_
     return queue_chore(q, (chore){run_place, .handle = (void *)s, .length = count, .y = rows});
 }
 
+static axeb_status run_look_up(queue *cpu, const chore *c) {
+    return cpu->backend->look_up(cpu, c->length, c->x, c->y);
+}
+
+static axeb_status look_up(queue *q, int64_t count, const int32_t *table, int32_t *indices) {
+    return queue_chore(q, (chore){run_look_up, .length = count, .x = table, .y = indices});
+}
+
 /* The CPU's elimination takes host memory, which a later turn could not report to be refused. */
-static axeb_status eliminate(queue *q, const sweeps *s, void *values) {
+static axeb_status eliminate(queue *q, const sweeps *s, adjustment how, void *values) {
     queue *cpu = device_of(q)->cpu;
     TRY(await_turn(q, (chore){.y = values}));
-    return cpu->backend->eliminate(cpu, ((const shuffled *)s)->sweeps, values);
+    return cpu->backend->eliminate(cpu, ((const shuffled *)s)->sweeps, how, values);
 }
 
 static axeb_status sweeps_load(queue *q, sweeps *s, const void *values, bool narrow,
@@ -193,5 +201,5 @@ void add_ordered_entries(backend *b) {
     b->product_destroy = product_destroy;
     b->sweeps_create = sweeps_create, b->sweeps_order = sweeps_order;
     b->sweeps_place = sweeps_place, b->eliminate = eliminate, b->sweeps_load = sweeps_load;
-    b->sweeps_solve = sweeps_solve, b->sweeps_destroy = sweeps_destroy;
+    b->sweeps_solve = sweeps_solve, b->sweeps_destroy = sweeps_destroy, b->look_up = look_up;
 }

@@ -59,6 +59,7 @@ static const backend cpu_backend = {
     .convert = cpu_convert,
     .randomize = cpu_randomize,
     .scale = cpu_scale,
+    .look_up = cpu_look_up,
     .combine = cpu_combine,
     .project = cpu_project,
     .expand = cpu_expand,

@@ -9,8 +9,10 @@ enum { WORTH_SEARCHING = 16 };
 
 typedef struct elimination {
     const tiling *lower;
+    adjustment how;
     void *values;
     void *dense; /* a full row for each thread */
+    void *sums;  /* of the rows of U; NULL unless the pivots are adjusted */
 } elimination;
 
 /* The first of `entries` whose column is not less than `column`. */
@@ -28,7 +30,7 @@ static int64_t seek(const int32_t *columns, span entries, int32_t column) {
 #define KERNELS "eliminate.inc"
 #include "each_type.h"
 
-axeb_status eliminate(queue *q, const tiling *lower, void *values) {
+axeb_status eliminate(queue *q, const tiling *lower, adjustment how, void *values) {
     const csr *a = lower->a;
     /* Together, the threads' full rows take no more memory than the values. */
     tiling shared = *lower;
@@ -37,9 +39,11 @@ axeb_status eliminate(queue *q, const tiling *lower, void *values) {
     int64_t length = (int64_t)tiling_threads(q, &shared) * a->rows;
 
     arena scratch = {.heap = q->host};
-    elimination job = {.lower = lower, .values = values};
-    TRY(arena_take(&scratch, &job.dense, length, type_size(a->type)));
-    cpu_zero(q, job.dense, (size_t)length * type_size(a->type));
+    elimination job = {.lower = lower, .how = how, .values = values};
+    size_t size = type_size(a->type);
+    TRY(arena_take(&scratch, &job.dense, length + (adjusts(how) ? a->rows : 0), size));
+    job.sums = adjusts(how) ? (char *)job.dense + (size_t)length * size : NULL;
+    cpu_zero(q, job.dense, (size_t)length * size);
     tiling_run(q, &shared, FOR_TYPE(a->type, eliminate_tile), &job);
     arena_clear(&scratch);
     return AXEB_OK;

@@ -6,6 +6,6 @@
 
 /* Factors values in place. Rows depend on each other as in a solve with the lower triangle, whose
  * tiles these are. Every row has a diagonal entry. */
-axeb_status eliminate(queue *q, const tiling *lower, void *values);
+axeb_status eliminate(queue *q, const tiling *lower, adjustment how, void *values);
 
 #endif

@@ -31,6 +31,31 @@ static inline void TYPED(eliminate_row)(const csr *a, NUMBER *values, NUMBER *de
         values[p] = dense[a->columns[p]];
 }
 
+static inline NUMBER TYPED(sum)(const NUMBER *values, span entries) {
+    NUMBER sum = 0;
+    for (int64_t p = entries.begin; p < entries.end; p++)
+        sum += values[p];
+    return sum;
+}
+
+static inline void TYPED(adjust_row)(const elimination *e, const csr *a, NUMBER *dense,
+                                     int32_t row) {
+    NUMBER *values = e->values, *sums = e->sums;
+    span all = entries_of(a, WHOLE, row), left = entries_of(a, LOWER_PART, row);
+    NUMBER *pivot = &values[left.end];
+    *pivot *= (REAL)(1 + e->how.shift);
+    NUMBER diagonal = *pivot, excess = -TYPED(sum)(values, all);
+
+    TYPED(eliminate_row)(a, values, dense, row);
+    for (int64_t p = left.begin; p < left.end; p++)
+        excess += values[p] * sums[a->columns[p]];
+    NUMBER right = TYPED(sum)(values, (span){left.end + 1, all.end});
+    *pivot = (NUMBER)complex_from(adjusted_pivot(e->how, TYPE_TAG, scalar_from(diagonal),
+                                                 scalar_from(*pivot),
+                                                 scalar_from(excess + right + *pivot)));
+    sums[row] = right + *pivot;
+}
+
 static void TYPED(eliminate_tile)(const void *job, int32_t tile, int thread) {
     const elimination e = *(const elimination *)job;
     const tiling t = *e.lower;
@@ -39,5 +64,8 @@ static void TYPED(eliminate_tile)(const void *job, int32_t tile, int thread) {
     span places = tile_places(&t, tile);
     warm_block(&t, tile, e.values);
     for (int64_t place = places.begin; place < places.end; place++)
-        TYPED(eliminate_row)(&a, e.values, dense, row_at(&t, place));
+        if (e.sums)
+            TYPED(adjust_row)(&e, &a, dense, row_at(&t, place));
+        else
+            TYPED(eliminate_row)(&a, e.values, dense, row_at(&t, place));
 }

@@ -50,8 +50,8 @@ axeb_status cpu_sweeps_place(queue *q, const sweeps *s, int64_t count, int32_t *
     return AXEB_OK;
 }
 
-axeb_status cpu_eliminate(queue *q, const sweeps *s, void *values) {
-    return eliminate(q, &s->triangles[0].tiling, values);
+axeb_status cpu_eliminate(queue *q, const sweeps *s, adjustment how, void *values) {
+    return eliminate(q, &s->triangles[0].tiling, how, values);
 }
 
 static const void *pivots_of(const sweeps *s, int triangle) {

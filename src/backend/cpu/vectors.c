@@ -100,9 +100,16 @@ axeb_status cpu_randomize(queue *q, axeb_type type, int64_t length, uint64_t see
     return AXEB_OK;
 }
 
-axeb_status cpu_scale(queue *q, axeb_type type, int64_t length, const void *d, const void *x,
-                      void *y, const int32_t *gate) {
-    vector_job job = {.x = x, .d = d, .y = y};
+axeb_status cpu_look_up(queue *q, int64_t count, const int32_t *table, int32_t *indices) {
+    (void)q;
+    for (int64_t k = 0; k < count; k++)
+        indices[k] = table[indices[k]];
+    return AXEB_OK;
+}
+
+axeb_status cpu_scale(queue *q, axeb_type type, int64_t length, const void *d, const int32_t *order,
+                      const void *x, void *y, const int32_t *gate) {
+    vector_job job = {.x = x, .d = d, .y = y, .order = order};
     if (!gate_is_shut(gate))
         team_share(q, length, length, FOR_TYPE(type, scale), &job);
     return AXEB_OK;

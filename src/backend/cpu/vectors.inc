@@ -57,5 +57,5 @@ static void TYPED(scale)(const void *job, span items, tally *found) {
     const NUMBER *d = v.d, *x = v.x;
     NUMBER *y = v.y;
     for (int64_t k = items.begin; k < items.end; k++)
-        y[k] = d[k] * x[k];
+        y[k] = d[k] * x[v.order ? v.order[k] : k];
 }

@@ -180,7 +180,7 @@ axeb_status launch_renumber(queue *q, const csr *a, const int32_t *order, const 
     });
 }
 
-axeb_status launch_look_up(queue *q, int64_t count, const int32_t *table, int32_t *indices) {
+axeb_status gpu_look_up(queue *q, int64_t count, const int32_t *table, int32_t *indices) {
     return launch(q, count, look_up, count, table, indices);
 }
 

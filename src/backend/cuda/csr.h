@@ -34,9 +34,6 @@ axeb_status launch_measure_rows(queue *q, const csr *a, const int32_t *order, in
 axeb_status launch_renumber(queue *q, const csr *a, const int32_t *order, const int32_t *position,
                             const csr *to);
 
-/* indices[k] = table[indices[k]] */
-axeb_status launch_look_up(queue *q, int64_t count, const int32_t *table, int32_t *indices);
-
 /* A product takes its rows in runs of so many, each with a warp. */
 int32_t rows_in_a_run(queue *q, const csr *a);
 

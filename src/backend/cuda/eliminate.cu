@@ -3,6 +3,7 @@
 // Rows start in the order of their levels, a few lanes each. A row subtracts the rows above it one
 // by one, polling their entries, and then publishes its own part of U. Rows of one warp may need
 // each other, so none of them blocks: the warp goes round, and each row moves on if it can.
+// Where pivots are adjusted, a row publishes the sum of that part too, after all the entries.
 #include "pending.cuh"
 #include "rows.cuh"
 #include "triangle.h"
@@ -26,6 +27,15 @@ struct own_row {
         int32_t k = lower_bound(columns, count, column);
         return k < count && columns[k] == column ? k : -1;
     }
+
+    // Of the entries from `first` on. The whole warp calls it, and a row that is not `asked` gets
+    // 0.
+    __device__ V sum(int32_t first, bool asked) const {
+        V share = V(0);
+        for (int32_t k = first + member; asked && k < count; k += lanes)
+            share += values[k];
+        return lanes_sum(share, lanes);
+    }
 };
 
 // The complex operator rounds twice even for a real divisor, and so would miss zero pivots.
@@ -44,14 +54,16 @@ __device__ V await(const V *address) {
 }
 
 // A row to subtract. Each lane has matched one of its entries before the values are there.
-template <class V>
+template <class V, bool ADJUSTED>
 struct row_above {
     int64_t pivot_at = 0;
     int32_t count = 0; // of entries after the pivot
     int32_t match = -1;
-    V pivot = V(1), entry = V(0);
+    int32_t index = 0;
+    V pivot = V(1), entry = V(0), sum = V(0);
 
     __device__ void locate(const csr &a, int32_t row) {
+        index = row;
         pivot_at = a.offsets[row] + a.lower[row];
         count = int32_t(a.offsets[row + 1] - pivot_at - 1);
     }
@@ -60,10 +72,14 @@ struct row_above {
         return k < count ? a.columns[pivot_at + 1 + k] : -1;
     }
 
-    __device__ bool is_ready() const { return !is_pending(pivot) && !is_pending(entry); }
+    __device__ bool is_ready() const {
+        return !is_pending(pivot) && !is_pending(entry) && !(ADJUSTED && is_pending(sum));
+    }
 
-    __device__ void poll(const V *published, int member) {
+    __device__ void poll(const csr &a, const V *published, int member) {
         pivot = peek(published + pivot_at);
+        if (ADJUSTED)
+            sum = peek(published + a.nnz + index);
         if (match >= 0)
             entry = peek(published + pivot_at + 1 + member);
     }
@@ -88,8 +104,8 @@ __device__ __noinline__ void subtract_rest(own_row<V> row, V multiplier, const i
 }
 
 // Prepares the rows that entries `first` and on refer to. `first` may be negative.
-template <class V>
-__device__ void prepare(row_above<V> (&batch)[BATCH], const csr &a, const own_row<V> &row,
+template <class V, bool ADJUSTED>
+__device__ void prepare(row_above<V, ADJUSTED> (&batch)[BATCH], const csr &a, const own_row<V> &row,
                         int32_t first, const V *published) {
     int32_t column[BATCH];
 #pragma unroll
@@ -107,12 +123,40 @@ __device__ void prepare(row_above<V> (&batch)[BATCH], const csr &a, const own_ro
 #pragma unroll
     for (int i = 0; i < BATCH; i++)
         if (first + i >= 0)
-            batch[i].poll(published, row.member);
+            batch[i].poll(a, published, row.member);
 }
 
+// What adjusted_pivot() needs to know of a row. The whole warp calls each function.
 template <class V>
+struct pivot_account {
+    V diagonal = V(0), excess = V(0);
+
+    __device__ void open(const own_row<V> &row, int32_t lower, adjustment how) {
+        if (row.count > 0 && row.member == 0)
+            row.values[lower] *= number<V>::from({1 + how.shift, 0});
+        __syncwarp();
+        diagonal = row.count > 0 ? row.values[lower] : V(0);
+        excess = -row.sum(0, true);
+        __syncwarp();
+    }
+
+    __device__ void close(const own_row<V> &row, int32_t lower, adjustment how, bool ends,
+                          V *published_sum) const {
+        using N = number<V>;
+        V right = row.sum(lower + 1, ends);
+        if (ends && row.member == 0) {
+            V &pivot = row.values[lower];
+            pivot = N::from(adjusted_pivot(how, N::tag, N::widen(diagonal), N::widen(pivot),
+                                           N::widen(excess + right + pivot)));
+            post(published_sum, right + pivot);
+        }
+        __syncwarp();
+    }
+};
+
+template <class V, bool ADJUSTED>
 __global__ void __launch_bounds__(BLOCK, sizeof(V) > 8 ? 2 : 3)
-    eliminate(csr a, int shift, const int32_t *by_level, V *values, V *published,
+    eliminate(csr a, int shift, const int32_t *by_level, adjustment how, V *values, V *published,
               unsigned *ticket) {
     __shared__ V value_cache[BLOCK * CACHED];
     __shared__ int32_t column_cache[BLOCK * CACHED];
@@ -131,22 +175,26 @@ __global__ void __launch_bounds__(BLOCK, sizeof(V) > 8 ? 2 : 3)
         mine[k] = values[first + k], columns[k] = a.columns[first + k];
     __syncwarp();
 
-    // The last batch is a full one, since its rows are the likeliest to be late.
     const own_row<V> row = {columns, mine, count, member, lanes};
-    row_above<V> batch[BATCH];
+    pivot_account<V> account;
+    if (ADJUSTED)
+        account.open(row, lower, how);
+
+    // The last batch is a full one, since its rows are the likeliest to be late.
+    row_above<V, ADJUSTED> batch[BATCH];
     for (int32_t k = 0, batch_end = 0; __any_sync(ALL_LANES, working);) {
         if (k == batch_end && k < lower) {
             batch_end += (lower - k - 1) % BATCH + 1;
             prepare(batch, a, row, batch_end - BATCH, published);
         } else {
 #pragma unroll
-            for (row_above<V> &above : batch)
+            for (auto &above : batch)
                 if (!above.is_ready())
-                    above.poll(published, member);
+                    above.poll(a, published, member);
         }
 #pragma unroll
         for (int i = 0; i < BATCH; i++) {
-            const row_above<V> &above = batch[i];
+            const auto &above = batch[i];
             bool is_next = k == batch_end - BATCH + i;
             unsigned able = __ballot_sync(ALL_LANES, is_next && above.is_ready());
             if (able == 0)
@@ -161,10 +209,15 @@ __global__ void __launch_bounds__(BLOCK, sizeof(V) > 8 ? 2 : 3)
             if (int64_t rest = above.pivot_at + 1 + lanes; goes && above.count > lanes)
                 subtract_rest(row, multiplier, a.columns + rest, published + rest,
                               above.count - lanes);
+            if (ADJUSTED && goes)
+                account.excess += multiplier * above.sum;
             k += goes;
             __syncwarp();
         }
-        if (working && k == lower) {
+        const bool ends = working && k == lower;
+        if (ADJUSTED && __any_sync(ALL_LANES, ends))
+            account.close(row, lower, how, ends, published + a.nnz + index);
+        if (ends) {
             for (int32_t i = lower + member; i < count; i += lanes)
                 post(published + first + i, mine[i]);
             working = false;
@@ -176,8 +229,8 @@ __global__ void __launch_bounds__(BLOCK, sizeof(V) > 8 ? 2 : 3)
 
 } // namespace
 
-axeb_status launch_eliminate(queue *q, const csr *a, const schedule *s, void *values,
-                             void *published) {
+axeb_status launch_eliminate(queue *q, const csr *a, const schedule *s, adjustment how,
+                             void *values, void *published) {
     // Lanes shorten long rows, and are free while the device has room for levels enough.
     const gpu *g = gpu_of(q);
     int64_t room = int64_t(g->multiprocessors) * g->threads_per_multiprocessor;
@@ -187,7 +240,8 @@ axeb_status launch_eliminate(queue *q, const csr *a, const schedule *s, void *va
     while (1 << shift < WARP && rows_in_flight << shift < room)
         shift++;
     return with_type(a->type, [&](auto v) {
-        return launch(q, int64_t(a->rows) << shift, eliminate<decltype(v)>, *a, shift, s->by_level,
-                      values, published, &g->pad->ticket);
+        auto kernel = adjusts(how) ? eliminate<decltype(v), true> : eliminate<decltype(v), false>;
+        return launch(q, int64_t(a->rows) << shift, kernel, *a, shift, s->by_level, how, values,
+                      published, &g->pad->ticket);
     });
 }

@@ -78,8 +78,9 @@ axeb_status gpu_scatter_add(queue *q, axeb_type type, int64_t length, const int3
 axeb_status gpu_convert(queue *q, int64_t length, axeb_type x_type, const void *x, axeb_type y_type,
                         void *y);
 axeb_status gpu_randomize(queue *q, axeb_type type, int64_t length, uint64_t seed, void *x);
-axeb_status gpu_scale(queue *q, axeb_type type, int64_t length, const void *d, const void *x,
-                      void *y, const int32_t *gate);
+axeb_status gpu_scale(queue *q, axeb_type type, int64_t length, const void *d, const int32_t *order,
+                      const void *x, void *y, const int32_t *gate);
+axeb_status gpu_look_up(queue *q, int64_t count, const int32_t *table, int32_t *indices);
 axeb_status gpu_combine(queue *q, const combination *c, const step *s);
 axeb_status gpu_project(queue *q, const basis *b, const void *w, const void *z, const step *s);
 axeb_status gpu_expand(queue *q, const basis *b, const void *w, void *y, const step *s);
@@ -108,7 +109,7 @@ void gpu_product_destroy(product *p);
 axeb_status gpu_sweeps_create(queue *q, const csr *a, sweep_kind kind, sweeps **out);
 const int32_t *gpu_sweeps_order(const sweeps *s);
 axeb_status gpu_sweeps_place(queue *q, const sweeps *s, int64_t count, int32_t *rows);
-axeb_status gpu_eliminate(queue *q, const sweeps *s, void *values);
+axeb_status gpu_eliminate(queue *q, const sweeps *s, adjustment how, void *values);
 axeb_status gpu_sweeps_load(queue *q, sweeps *s, const void *values, bool narrow,
                             value_faults *host_faults);
 axeb_status gpu_sweeps_solve(queue *q, sweeps *s, const void *b, void *x, bool ordered,

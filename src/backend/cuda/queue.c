@@ -181,6 +181,7 @@ const backend gpu_backend = {
     .convert = gpu_convert,
     .randomize = gpu_randomize,
     .scale = gpu_scale,
+    .look_up = gpu_look_up,
     .combine = gpu_combine,
     .project = gpu_project,
     .expand = gpu_expand,

@@ -74,19 +74,20 @@ const int32_t *gpu_sweeps_order(const sweeps *s) {
 }
 
 axeb_status gpu_sweeps_place(queue *q, const sweeps *s, int64_t count, int32_t *rows) {
-    return launch_look_up(q, count, s->triangles[0].schedule.slot, rows);
+    return gpu_look_up(q, count, s->triangles[0].schedule.slot, rows);
 }
 
-axeb_status gpu_eliminate(queue *q, const sweeps *s, void *values) {
+axeb_status gpu_eliminate(queue *q, const sweeps *s, adjustment how, void *values) {
     if (s->count == 0)
         return AXEB_OK;
     const csr *a = s->a;
     arena scratch = {.heap = q->memory};
     void *published = NULL;
-    TRY(arena_take(&scratch, &published, a->nnz, type_size(a->type)));
-    axeb_status status = gpu_fill_ones(q, published, (size_t)a->nnz * type_size(a->type));
+    int64_t length = a->nnz + (adjusts(how) ? a->rows : 0);
+    TRY(arena_take(&scratch, &published, length, type_size(a->type)));
+    axeb_status status = gpu_fill_ones(q, published, (size_t)length * type_size(a->type));
     if (status == AXEB_OK)
-        status = launch_eliminate(q, a, &s->triangles[0].schedule, values, published);
+        status = launch_eliminate(q, a, &s->triangles[0].schedule, how, values, published);
     arena_clear(&scratch);
     return status;
 }

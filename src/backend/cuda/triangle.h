@@ -100,9 +100,10 @@ axeb_status launch_cut_slices(queue *q, const triangle *t, const demand *demands
 axeb_status launch_pack(queue *q, const csr *a, const void *values, const triangle *t);
 axeb_status launch_sweep(queue *q, axeb_type type, const triangle *t, const sweep *s);
 
-/* `published` has a's nnz, and starts pending. */
-axeb_status launch_eliminate(queue *q, const csr *a, const schedule *s, void *values,
-                             void *published);
+/* `published` starts pending. It has an element for each entry, and one more for each row if the
+ * pivots are adjusted. */
+axeb_status launch_eliminate(queue *q, const csr *a, const schedule *s, adjustment how,
+                             void *values, void *published);
 
 #ifdef __cplusplus
 }

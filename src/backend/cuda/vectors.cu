@@ -83,10 +83,11 @@ __global__ void randomize(int64_t length, uint64_t seed, V *x) {
 }
 
 template <class V>
-__global__ void scale(int64_t length, const V *d, const V *x, V *y, const int32_t *gate) {
+__global__ void scale(int64_t length, const V *d, const int32_t *order, const V *x, V *y,
+                      const int32_t *gate) {
     int64_t k = thread_index();
     if (k < length && !(gate && *gate))
-        y[k] = d[k] * x[k];
+        y[k] = d[k] * x[order ? order[k] : k];
 }
 
 // The operands may be one another, so a thread loads several elements before it stores any.
@@ -177,10 +178,11 @@ axeb_status gpu_randomize(queue *q, axeb_type type, int64_t length, uint64_t see
         type, [&](auto v) { return launch(q, length, randomize<decltype(v)>, length, seed, x); });
 }
 
-axeb_status gpu_scale(queue *q, axeb_type type, int64_t length, const void *d, const void *x,
-                      void *y, const int32_t *gate) {
-    return with_type(
-        type, [&](auto v) { return launch(q, length, scale<decltype(v)>, length, d, x, y, gate); });
+axeb_status gpu_scale(queue *q, axeb_type type, int64_t length, const void *d, const int32_t *order,
+                      const void *x, void *y, const int32_t *gate) {
+    return with_type(type, [&](auto v) {
+        return launch(q, length, scale<decltype(v)>, length, d, order, x, y, gate);
+    });
 }
 
 axeb_status gpu_combine(queue *q, const combination *c, const step *s) {
