@@ -214,7 +214,7 @@ axeb_status axeb_ilu_apply_ordered(axeb_ilu *ilu, const void *r, void *z) {
 static axeb_status export_order(call *c, const triangles *t, const int32_t *order) {
     const matrix *a = &t->a->matrix;
     if (!t->factors.sweeps)
-        return refuse_pivot(a, "ILU(0)", AXEB_PIVOT_STRUCTURAL, a->gap);
+        return refuse_pivot(a, "ILU(0)", AXEB_PIVOT_STRUCTURAL, a->gap, t->factors.advice);
     array given = {"order", order, a->csr.rows, sizeof *order};
     const int32_t *own = c->queue->backend->sweeps_order(t->factors.sweeps);
     if (own)

@@ -34,7 +34,7 @@ static axeb_status new_solver(axeb_grid_sparse *a, axeb_grid_solver **s) {
     if (is_spare(a->grid))
         return AXEB_OK;
 
-    bool is_ilu = o->precond == PRECOND_AUTO || o->precond == PRECOND_ILU0;
+    bool is_ilu = o->precond != PRECOND_NONE && o->precond != PRECOND_JACOBI;
     bool is_alone = grid_size(a->grid->comm->shape) == 1;
     grid_partners_init(&(*s)->partners, &a->slab, is_ilu ? o->overlap : 0,
                        !is_cg && o->schwarz != SCHWARZ_ADDITIVE);

@@ -42,8 +42,8 @@ static axeb_status fill_block(partners *p, matrix **block) {
     return AXEB_OK;
 }
 
-static axeb_status solve_overlapped(partners *p, sweeps *factors, const void *r, void *z) {
-    return subdomain_solve(&self(p)->subdomain, factors, r, z);
+static axeb_status solve_overlapped(partners *p, block_solver solver, const void *r, void *z) {
+    return subdomain_solve(&self(p)->subdomain, solver, r, z);
 }
 
 void grid_partners_init(grid_partners *p, slab *s, int64_t overlap, bool is_restricted) {

@@ -133,13 +133,13 @@ void subdomain_free(subdomain *d) {
 
 /* ---- Schwarz's method ---- */
 
-axeb_status subdomain_solve(subdomain *d, sweeps *factors, const void *r, void *z) {
+axeb_status subdomain_solve(subdomain *d, block_solver solver, const void *r, void *z) {
     const matrix *a = &d->slab->matrix;
     queue *q = a->queue;
     char *own = d->vector + (size_t)d->overlap.on_host.before * type_size(a->csr.type);
     TRY(q->backend->copy(q, own, r, vector_bytes(a)));
     TRY(halo_fetch(&d->overlap, d->overlap.wanted, own, NOTHING_MEANWHILE));
-    TRY(q->backend->sweeps_solve(q, factors, d->vector, d->vector, false, NULL));
+    TRY(solver.run(solver.argument, d->vector));
     if (!d->is_restricted)
         TRY(halo_return(&d->overlap, own));
     return q->backend->copy(q, z, own, vector_bytes(a));

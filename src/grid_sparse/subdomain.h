@@ -3,6 +3,7 @@
 #ifndef AXEB_SUBDOMAIN_H
 #define AXEB_SUBDOMAIN_H
 
+#include "partners.h"
 #include "slab.h"
 
 /* Starts as {slab, layers, is_restricted}. */
@@ -22,7 +23,7 @@ typedef struct subdomain {
 axeb_status subdomain_fill(subdomain *d);
 void subdomain_free(subdomain *d);
 
-/* Collective, and only with layers: z = the sum over the ranks of block^-1 r, by its factors. */
-axeb_status subdomain_solve(subdomain *d, sweeps *factors, const void *r, void *z);
+/* Collective, and only with layers: z = the sum over the ranks of block^-1 r. */
+axeb_status subdomain_solve(subdomain *d, block_solver solver, const void *r, void *z);
 
 #endif

@@ -211,8 +211,8 @@ struct backend {
     axeb_status (*copy_excerpt)(queue *q, const excerpt *e, const csr *to);
 
     /* Packs `a`, which is square but for its ghosts, with rows and own columns renumbered: position
-     * k is row order[k]. The order may be NULL. Both outlive the product, which is made anew when
-     * the values change. */
+     * k is row order[k]. The order may be NULL, and with ghosts it is that or a sweeps_order().
+     * Both outlive the product, which is made anew when the values change. */
     axeb_status (*product_create)(queue *q, const csr *a, const int32_t *order, product **out);
     /* y = A x, in that order. x begins with its ghosts, which the interior does not read. */
     axeb_status (*product_step)(queue *q, const product *p, const void *x, void *y, const step *s);

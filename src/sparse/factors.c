@@ -4,28 +4,28 @@
 
 #include "options.h"
 
-static const char *name_of(const factors *f) {
-    return f->kind == SWEEP_BOTH ? "ILU(0)" : "the triangular solve";
-}
-
-axeb_status refuse_pivot(const matrix *a, const char *who, axeb_pivot pivot, int64_t row) {
+axeb_status refuse_pivot(const matrix *a, const char *who, axeb_pivot pivot, int64_t row,
+                         const char *advice) {
     return FAIL(a->queue->message, AXEB_ZERO_PIVOT,
-                "%s met a zero pivot in row %" PRId64 " (%s); reorder the rows so that the "
-                "diagonal holds large entries",
-                who, row_name(a, row),
+                "%s met a zero pivot in row %" PRId64 " (%s); %s", who, row_name(a, row),
                 pivot == AXEB_PIVOT_STRUCTURAL ? "structural: the row has no diagonal entry"
-                                               : "numerical: the entry is stored but comes to 0");
+                                               : "numerical: the entry is stored but comes to 0",
+                advice);
 }
 
 static axeb_status note_pivot(factors *f, axeb_pivot pivot, int64_t row) {
     f->pivot = pivot;
     f->pivot_row = row_name(f->a, row);
-    return refuse_pivot(f->a, name_of(f), pivot, row);
+    return refuse_pivot(f->a, f->name, pivot, row, f->advice);
 }
 
 axeb_status factors_analyse(factors *f, const matrix *a, sweep_kind kind, int64_t precision) {
-    *f = (factors){.a = a, .kind = kind, .precision = precision};
-    TRY(matrix_require_square(a, name_of(f)));
+    *f = (factors){.a = a,
+                   .kind = kind,
+                   .precision = precision,
+                   .name = kind == SWEEP_BOTH ? "ILU(0)" : "the triangular solve",
+                   .advice = "reorder the rows so that the diagonal holds large entries"};
+    TRY(matrix_require_square(a, f->name));
     bool unit = kind == SWEEP_UNIT_LOWER || kind == SWEEP_UNIT_UPPER;
     if (a->gap != NOWHERE && !unit)
         return AXEB_OK;
@@ -54,7 +54,7 @@ static axeb_status load_as(factors *f, const void *values, bool narrow, bool *un
     if (faults.zero_pivot != NOWHERE && divided_by_zero)
         return note_pivot(f, AXEB_PIVOT_NUMERICAL, faults.zero_pivot);
     if (faults.overflow != NOWHERE)
-        return FAIL(q->message, AXEB_OVERFLOW, "%s overflowed in row %" PRId64 "; %s", name_of(f),
+        return FAIL(q->message, AXEB_OVERFLOW, "%s overflowed in row %" PRId64 "; %s", f->name,
                     row_name(f->a, faults.overflow),
                     narrow ? "set factor-precision to auto or double"
                            : "a pivot is tiny beside the entries around it");

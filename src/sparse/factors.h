@@ -1,4 +1,4 @@
-/* Triangles ready for solving: the ILU(0) factors of a matrix, or one of its own triangles. */
+/* Triangles ready for solving: the incomplete factors of a matrix, or one of its own triangles. */
 #ifndef AXEB_FACTORS_H
 #define AXEB_FACTORS_H
 
@@ -8,12 +8,15 @@ typedef struct factors {
     const matrix *a;
     sweep_kind kind;
     int64_t precision; /* a PRECISION_* */
-    adjustment adjustment;
-    sweeps *sweeps; /* NULL if the diagonal has a gap that matters */
-    bool loaded;    /* the latest values were usable */
-    bool narrow;    /* they are stored in less than a's precision */
+    sweeps *sweeps;    /* NULL if the diagonal has a gap that matters */
+    bool loaded;       /* the latest values were usable */
+    bool narrow;       /* they are stored in less than a's precision */
     axeb_pivot pivot;
     int64_t pivot_row; /* in the caller's numbering */
+
+    /* These may be set after the analysis. */
+    adjustment adjustment;
+    const char *name, *advice; /* for messages: who met a zero pivot, and what to do about it */
 } factors;
 
 /* factors_free() follows, whatever the result. */
@@ -30,7 +33,8 @@ axeb_status factors_load(factors *f, const void *values);
 axeb_status factors_eliminate(factors *f, void *values);
 
 /* The failure of `who` at a pivot in `row`, which is counted from 0. */
-axeb_status refuse_pivot(const matrix *a, const char *who, axeb_pivot pivot, int64_t row);
+axeb_status refuse_pivot(const matrix *a, const char *who, axeb_pivot pivot, int64_t row,
+                         const char *advice);
 
 static inline bool factors_are_single(const factors *f) {
     return f->narrow || type_is_single(f->a->csr.type);

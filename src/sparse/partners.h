@@ -7,6 +7,12 @@
 
 typedef struct partners partners;
 
+/* Overwrites x, which has an element for each row of a rank's block, with block^-1 x. */
+typedef struct block_solver {
+    axeb_status (*run)(void *argument, void *x);
+    void *argument;
+} block_solver;
+
 struct partners {
     /* As comm_agree() and comm_add_up(). */
     axeb_status (*agree)(partners *p, axeb_status status);
@@ -24,7 +30,7 @@ struct partners {
      * values. The caller may spoil them, and frees them. The block itself stays where it is. */
     axeb_status (*fill_block)(partners *p, matrix **block);
     /* z = M^-1 r, if the block has other ranks' rows too; otherwise this is NULL. */
-    axeb_status (*solve_overlapped)(partners *p, sweeps *factors, const void *r, void *z);
+    axeb_status (*solve_overlapped)(partners *p, block_solver solver, const void *r, void *z);
 
     bool wants_stop;      /* a callback of this rank has asked; the next sum tells the others */
     const double *waited; /* the seconds spent on communication so far */

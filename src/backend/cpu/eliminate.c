@@ -11,8 +11,8 @@ typedef struct elimination {
     const tiling *lower;
     adjustment how;
     void *values;
-    void *dense; /* a full row for each thread */
-    void *sums;  /* of the rows of U; NULL unless the pivots are adjusted */
+    void *dense;    /* a full row for each thread */
+    void *row_sums; /* of U; NULL unless the pivots are adjusted */
 } elimination;
 
 /* The first of `entries` whose column is not less than `column`. */
@@ -42,7 +42,7 @@ axeb_status eliminate(queue *q, const tiling *lower, adjustment how, void *value
     elimination job = {.lower = lower, .how = how, .values = values};
     size_t size = type_size(a->type);
     TRY(arena_take(&scratch, &job.dense, length + (adjusts(how) ? a->rows : 0), size));
-    job.sums = adjusts(how) ? (char *)job.dense + (size_t)length * size : NULL;
+    job.row_sums = adjusts(how) ? (char *)job.dense + (size_t)length * size : NULL;
     cpu_zero(q, job.dense, (size_t)length * size);
     tiling_run(q, &shared, FOR_TYPE(a->type, eliminate_tile), &job);
     arena_clear(&scratch);

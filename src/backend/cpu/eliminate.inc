@@ -40,7 +40,7 @@ static inline NUMBER TYPED(sum)(const NUMBER *values, span entries) {
 
 static inline void TYPED(adjust_row)(const elimination *e, const csr *a, NUMBER *dense,
                                      int32_t row) {
-    NUMBER *values = e->values, *sums = e->sums;
+    NUMBER *values = e->values, *row_sums = e->row_sums;
     span all = entries_of(a, WHOLE, row), left = entries_of(a, LOWER_PART, row);
     NUMBER *pivot = &values[left.end];
     *pivot *= (REAL)(1 + e->how.shift);
@@ -48,12 +48,12 @@ static inline void TYPED(adjust_row)(const elimination *e, const csr *a, NUMBER 
 
     TYPED(eliminate_row)(a, values, dense, row);
     for (int64_t p = left.begin; p < left.end; p++)
-        excess += values[p] * sums[a->columns[p]];
+        excess += values[p] * row_sums[a->columns[p]];
     NUMBER right = TYPED(sum)(values, (span){left.end + 1, all.end});
     *pivot = (NUMBER)complex_from(adjusted_pivot(e->how, TYPE_TAG, scalar_from(diagonal),
                                                  scalar_from(*pivot),
                                                  scalar_from(excess + right + *pivot)));
-    sums[row] = right + *pivot;
+    row_sums[row] = right + *pivot;
 }
 
 static void TYPED(eliminate_tile)(const void *job, int32_t tile, int thread) {
@@ -64,7 +64,7 @@ static void TYPED(eliminate_tile)(const void *job, int32_t tile, int thread) {
     span places = tile_places(&t, tile);
     warm_block(&t, tile, e.values);
     for (int64_t place = places.begin; place < places.end; place++)
-        if (e.sums)
+        if (e.row_sums)
             TYPED(adjust_row)(&e, &a, dense, row_at(&t, place));
         else
             TYPED(eliminate_row)(&a, e.values, dense, row_at(&t, place));

@@ -8,6 +8,7 @@ enum { WINDOW = 512 };
 
 struct product {
     arena owner;
+    csr renumbered; /* if there is an order; its arrays last only until it is packed */
     packing packing;
     int32_t *tiles; /* those of the interior and then the rim; NULL without ghosts */
     int32_t interior;
@@ -56,11 +57,23 @@ static axeb_status fill(queue *q, const csr *a, product *p) {
     return packing_load(q, &p->owner, &p->packing, a->values, NULL, false, &none);
 }
 
+static axeb_status fill_in_order(queue *q, const csr *a, const int32_t *order, product *p) {
+    csr *b = &p->renumbered;
+    *b = (csr){a->type, a->rows, a->cols, .nnz = a->nnz};
+    TRY(TAKE(&p->owner, b->offsets, (int64_t)a->rows + 1));
+    TRY(TAKE(&p->owner, b->columns, a->nnz));
+    TRY(arena_take(&p->owner, &b->values, a->nnz, type_size(a->type)));
+    TRY(cpu_rearrange(q, a, order, AXEB_PLAIN, b));
+    TRY(fill(q, b, p));
+    arena_drop(&p->owner, b->values), arena_drop(&p->owner, b->columns);
+    arena_drop(&p->owner, b->offsets);
+    return AXEB_OK;
+}
+
 axeb_status cpu_product_create(queue *q, const csr *a, const int32_t *order, product **out) {
-    (void)order; /* the sweeps keep the natural one */
     product *p = NULL;
     TRY(NEW_OWNER(q->host, p));
-    axeb_status status = fill(q, a, p);
+    axeb_status status = order ? fill_in_order(q, a, order, p) : fill(q, a, p);
     if (status == AXEB_OK)
         *out = p;
     else

@@ -59,11 +59,9 @@ struct row_above {
     int64_t pivot_at = 0;
     int32_t count = 0; // of entries after the pivot
     int32_t match = -1;
-    int32_t index = 0;
     V pivot = V(1), entry = V(0), sum = V(0);
 
     __device__ void locate(const csr &a, int32_t row) {
-        index = row;
         pivot_at = a.offsets[row] + a.lower[row];
         count = int32_t(a.offsets[row + 1] - pivot_at - 1);
     }
@@ -76,10 +74,10 @@ struct row_above {
         return !is_pending(pivot) && !is_pending(entry) && !(ADJUSTED && is_pending(sum));
     }
 
-    __device__ void poll(const csr &a, const V *published, int member) {
+    __device__ void poll(const csr &a, const V *published, int member, const int32_t *index) {
         pivot = peek(published + pivot_at);
         if (ADJUSTED)
-            sum = peek(published + a.nnz + index);
+            sum = peek(published + a.nnz + *index);
         if (match >= 0)
             entry = peek(published + pivot_at + 1 + member);
     }
@@ -123,7 +121,7 @@ __device__ void prepare(row_above<V, ADJUSTED> (&batch)[BATCH], const csr &a, co
 #pragma unroll
     for (int i = 0; i < BATCH; i++)
         if (first + i >= 0)
-            batch[i].poll(a, published, row.member);
+            batch[i].poll(a, published, row.member, row.columns + first + i);
 }
 
 // What adjusted_pivot() needs to know of a row. The whole warp calls each function.
@@ -188,9 +186,9 @@ __global__ void __launch_bounds__(BLOCK, sizeof(V) > 8 ? 2 : 3)
             prepare(batch, a, row, batch_end - BATCH, published);
         } else {
 #pragma unroll
-            for (auto &above : batch)
-                if (!above.is_ready())
-                    above.poll(a, published, member);
+            for (int i = 0; i < BATCH; i++)
+                if (!batch[i].is_ready())
+                    batch[i].poll(a, published, member, columns + batch_end - BATCH + i);
         }
 #pragma unroll
         for (int i = 0; i < BATCH; i++) {
