@@ -2,7 +2,7 @@
 #include "devices.h"
 #include "generate.h"
 #include "market.h"
-#include "table.h"
+#include "source.h"
 
 /* The matrix has a heap, and so a message, but no context to give REQUIRE. */
 static axeb_status refuse_null_view(const axeb_data *data, const char *function) {
@@ -21,14 +21,15 @@ const char *axeb_symmetry_name(axeb_symmetry symmetry) {
     return market_symmetry_name((int)symmetry);
 }
 
-static axeb_status read_file(axeb_data *d, const char *path) {
+static axeb_status load(heap *host, queue *cpu, const char *name, axeb_data **d) {
+    if (names_generator(name)) {
+        TRY(data_create(host, cpu, d));
+        return generate(*d, name);
+    }
     input in;
-    axeb_status status = input_open(&in, d->arena.heap, path);
-    line ahead;
+    axeb_status status = input_open(&in, host, name);
     if (status == AXEB_OK)
-        status = input_peek(&in, &ahead);
-    if (status == AXEB_OK)
-        status = (market_is_meant(ahead) ? market_read : table_read)(d, &in);
+        status = source_read(&in, cpu, d);
     input_close(&in);
     return status;
 }
@@ -42,9 +43,7 @@ axeb_status axeb_data_load(axeb_context *context, const char *name, axeb_data **
     axeb_data *d = NULL;
     queue *cpu = NULL;
     TRY(open_cpu(context, &cpu));
-    TRY(data_create(&context->host, cpu, &d));
-    d->file = names_generator(name) ? FILE_NONE : FILE_MARKET;
-    axeb_status status = names_generator(name) ? generate(d, name) : read_file(d, name);
+    axeb_status status = load(&context->host, cpu, name, &d);
     if (status == AXEB_OK)
         *data = d;
     else

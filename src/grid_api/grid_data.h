@@ -41,14 +41,16 @@ static inline double share_of_machine(const axeb_grid_data *d) {
 axeb_distributed grid_data_view(const axeb_grid_data *d);
 span slab_rows(const axeb_grid_data *d);
 
-/* These fill a form. They are collective, with an outcome that is agreed. `file` is open on rank 0
- * alone. */
+/* These fill a form. They are collective, with an outcome that is agreed. Rank 0 alone has
+ * `file` and `whole`. */
 axeb_status part_generate(axeb_grid_data *d, const char *name);
 axeb_status part_read(axeb_grid_data *d, market_reader *file);
+axeb_status part_deal(axeb_grid_data *d, const axeb_data *whole);
 axeb_status part_collect(axeb_grid_data *d, entry_source from);
 
 axeb_status slab_generate(axeb_grid_data *d, const char *name);
 axeb_status slab_read(axeb_grid_data *d, market_reader *file);
+axeb_status slab_deal(axeb_grid_data *d, const axeb_data *whole);
 axeb_status slab_collect(axeb_grid_data *d, entry_source from);
 
 /* The entries of one form, for the other to collect. The walk keeps the place among them. */

@@ -1,29 +1,52 @@
 /* The public call that reads or generates a matrix on a grid. */
+#include "devices.h"
 #include "grid_data.h"
 #include "random.h"
+#include "source.h"
 #include "terms.h"
 
 typedef struct loading {
     axeb_grid_data *data;
     const char *name;
-    axeb_data outline; /* rank 0 finds the format and the sizes */
     input in;
     market_reader file;
+    axeb_data *source; /* on rank 0: the format and the sizes, or the whole matrix */
 } loading;
 
+/* Only Matrix Market lists whole entries one by one, so rank 0 reads any other format whole. */
 static axeb_status open_source(loading *l) {
-    l->outline.arena.heap = &l->data->grid->context->host;
-    if (names_generator(l->name))
-        return generate_outline(&l->outline, l->name);
-    TRY(input_open(&l->in, l->outline.arena.heap, l->name));
-    return market_open(&l->file, &l->outline, &l->in);
+    axeb_context *context = l->data->grid->context;
+    if (names_generator(l->name)) {
+        TRY(data_create(&context->host, NULL, &l->source));
+        return generate_outline(l->source, l->name);
+    }
+    line ahead;
+    queue *cpu = NULL;
+    TRY(open_cpu(context, &cpu));
+    TRY(input_open(&l->in, &context->host, l->name));
+    TRY(input_peek(&l->in, &ahead));
+    if (!source_is_market(ahead))
+        return source_read(&l->in, cpu, &l->source);
+    TRY(data_create(&context->host, cpu, &l->source));
+    l->source->file = FILE_MARKET;
+    return market_open(&l->file, l->source, &l->in);
 }
 
+static bool is_sparse(const axeb_grid_data *d) {
+    return d->info.format.layout == AXEB_COORDINATE;
+}
+
+/* `s` is NULL but on rank 0. */
 static axeb_status share_outline(axeb_grid_data *d, const axeb_data *s) {
-    int64_t facts[] = {s->format.layout, s->format.field, s->format.symmetry, s->rows, s->cols};
+    const axeb_data none = {0};
+    s = s ? s : &none;
+    int64_t facts[] = {s->format.layout, s->format.field, s->format.symmetry,
+                       s->rows,          s->cols,         s->file};
     TRY(share_from(d->grid->comm, 0, facts, sizeof facts / sizeof *facts));
     axeb_format format = {(axeb_layout)facts[0], (axeb_field)facts[1], (axeb_symmetry)facts[2]};
     d->info = (axeb_grid_data_info){sizeof d->info, format, facts[3], facts[4], 0};
+    d->file = (file_format)facts[5];
+    d->has_slab = is_sparse(d), d->has_part = !is_sparse(d);
     return AXEB_OK;
 }
 
@@ -34,18 +57,35 @@ static axeb_status count_entries(axeb_grid_data *d) {
     return AXEB_OK;
 }
 
+/* Deals out a matrix that rank 0 holds, and then its sides. */
+static axeb_status deal(axeb_grid_data *d, const axeb_data *whole) {
+    comm *c = d->grid->comm;
+    const axeb_data *sides = whole ? whole->sides : NULL;
+    int64_t block = d->block, has_sides = sides != NULL;
+    TRY((is_sparse(d) ? slab_deal : part_deal)(d, whole));
+    TRY(count_entries(d));
+    TRY(share_from(c, 0, &has_sides, 1));
+    if (!has_sides)
+        return AXEB_OK;
+    TRY(comm_agree(c, NEW_OWNER(&d->grid->context->host, d->sides)));
+    d->sides->grid = d->grid, d->sides->block = block;
+    TRY(share_outline(d->sides, sides));
+    return deal(d->sides, sides);
+}
+
 static axeb_status load(loading *l) {
     axeb_grid_data *d = l->data;
     comm *c = d->grid->comm;
     TRY(hear_from(c, 0, c->rank == 0 ? open_source(l) : AXEB_OK));
-    TRY(share_outline(d, &l->outline));
-    d->file = names_generator(l->name) ? FILE_NONE : FILE_MARKET;
-    bool is_sparse = d->info.format.layout == AXEB_COORDINATE;
-    if (names_generator(l->name))
-        TRY((is_sparse ? slab_generate : part_generate)(d, l->name));
+    TRY(share_outline(d, l->source));
+    int64_t is_streamed = l->file.in != NULL;
+    TRY(share_from(c, 0, &is_streamed, 1));
+    if (d->file == FILE_NONE)
+        TRY((is_sparse(d) ? slab_generate : part_generate)(d, l->name));
+    else if (is_streamed)
+        TRY((is_sparse(d) ? slab_read : part_read)(d, &l->file));
     else
-        TRY((is_sparse ? slab_read : part_read)(d, &l->file));
-    d->has_slab = is_sparse, d->has_part = !is_sparse;
+        return deal(d, l->source);
     return count_entries(d);
 }
 
@@ -84,6 +124,7 @@ axeb_status axeb_mpi_load(axeb_grid *grid, const char *name, int64_t block, axeb
     if (status == AXEB_OK && l.data)
         status = load(&l);
     input_close(&l.in);
+    data_destroy(l.source);
     if (status == AXEB_OK && data)
         *data = l.data;
     else

@@ -107,6 +107,14 @@ axeb_status part_read(axeb_grid_data *d, market_reader *file) {
     return status;
 }
 
+axeb_status part_deal(axeb_grid_data *d, const axeb_data *whole) {
+    TRY(settle_block(d));
+    TRY(comm_agree(d->grid->comm, take_part(d)));
+    axeb_distributed to = grid_data_view(d);
+    axeb_dense from = view_packed(to.type, d->info.rows, d->info.cols, whole ? whole->dense : NULL);
+    return view_is_empty(from) ? AXEB_OK : axeb_mpi_scatter(&to, &from, 0);
+}
+
 /* ---- Between the forms ---- */
 
 static axeb_status next_nonzero(void *state, entry *e) {

@@ -80,6 +80,12 @@ entry_source slab_entries(const axeb_grid_data *d, slab_walk *walk) {
     return (entry_source){next_in_slab, walk, grid_size(d->grid->comm->shape), d->info.nnz};
 }
 
+axeb_status slab_deal(axeb_grid_data *d, const axeb_data *whole) {
+    int64_t count = whole ? data_csr(whole).nnz : 0;
+    TRY(share_from(d->grid->comm, 0, &count, 1));
+    return slab_collect(d, (entry_source){next_in_slab, &(slab_walk){.slab = whole}, 1, count});
+}
+
 /* ---- From a file ---- */
 
 typedef struct file_walk {

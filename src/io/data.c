@@ -22,6 +22,12 @@ axeb_status data_create(heap *host, struct queue *cpu, axeb_data **d) {
     return AXEB_OK;
 }
 
+axeb_status data_create_sides(axeb_data *d) {
+    TRY(data_create(d->arena.heap, d->cpu, &d->sides));
+    d->sides->file = d->file;
+    return AXEB_OK;
+}
+
 void data_destroy(axeb_data *d) {
     if (!d)
         return;

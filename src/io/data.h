@@ -38,6 +38,8 @@ struct axeb_data {
 
 /* An empty matrix that its own arena holds. */
 axeb_status data_create(heap *host, struct queue *cpu, axeb_data **d);
+axeb_status data_create_sides(axeb_data *d);
+
 /* Frees the arena and the sides. Accepts NULL. */
 void data_destroy(axeb_data *d);
 

@@ -4,6 +4,7 @@
 
 #include "data.h"
 #include "input.h"
+#include "output.h"
 
 /* The format's words; NULL for a value that has none. */
 const char *market_layout_name(int layout);
@@ -19,7 +20,7 @@ bool market_is_meant(line ahead);
 /* Fills an empty matrix from an input that stands before the banner. */
 axeb_status market_read(axeb_data *d, input *in);
 
-/* Writes a matrix with tidy rows as d->format says. Messages count rows from `base`. */
-axeb_status market_write(axeb_data *d, const char *path, int base);
+/* Writes the form that d->format names, and trusts its field and symmetry. */
+axeb_status market_write(output *out, const axeb_data *d);
 
 #endif

@@ -1,5 +1,7 @@
 #include "output.h"
 
+#include <string.h>
+
 /* On digits, zlib's default level takes several times as long to save a few percent. */
 enum { BLOCK = 1 << 18, GZIP_LEVEL = 3, GZIP_MEMORY_LEVEL = 8 };
 
@@ -33,9 +35,29 @@ static axeb_status drain(output *out, int zlib_flush) {
     return AXEB_OK;
 }
 
+axeb_status output_make_room(output *out) {
+    return out->at - out->text < BLOCK ? AXEB_OK : drain(out, Z_NO_FLUSH);
+}
+
 axeb_status output_end_line(output *out) {
     *out->at++ = '\n';
-    return out->at - out->text < BLOCK ? AXEB_OK : drain(out, Z_NO_FLUSH);
+    return output_make_room(out);
+}
+
+static axeb_status put_bytes(void *state, const void *bytes, size_t count) {
+    output *out = state;
+    for (size_t done = 0; done < count;) {
+        size_t room = (size_t)(out->text + BLOCK - out->at);
+        size_t part = count - done < room ? count - done : room;
+        memcpy(out->at, (const char *)bytes + done, part);
+        out->at += part, done += part;
+        TRY(output_make_room(out));
+    }
+    return AXEB_OK;
+}
+
+byte_sink output_sink(output *out) {
+    return (byte_sink){put_bytes, out};
 }
 
 axeb_status output_commit(output *out) {

@@ -1,4 +1,4 @@
-/* Buffered text on its way to a target, gzipped if the name asks for it. */
+/* Buffered text or bytes on their way to a target, gzipped if the name asks for it. */
 #ifndef AXEB_OUTPUT_H
 #define AXEB_OUTPUT_H
 
@@ -19,8 +19,17 @@ typedef struct output {
 /* Call output_close() after a failure too. */
 axeb_status output_open(output *out, heap *host, const char *name);
 
-/* Adds the newline, and makes room for another line. */
+/* These make room for another line. The second adds a newline first. */
+axeb_status output_make_room(output *out);
 axeb_status output_end_line(output *out);
+
+/* Takes any number of bytes. */
+typedef struct byte_sink {
+    axeb_status (*put)(void *state, const void *bytes, size_t count);
+    void *state;
+} byte_sink;
+
+byte_sink output_sink(output *out);
 
 /* Without this call, closing leaves an earlier file as it was. */
 axeb_status output_commit(output *out);

@@ -16,14 +16,32 @@ static axeb_status fail(const target *t, int error) {
     return FAIL_ERRNO(t->message, AXEB_WRITE_ERROR, "write", t->name);
 }
 
-static bool ends_with(const char *name, const char *ending) {
-    size_t length = strlen(name), tail = strlen(ending);
-    return length >= tail && strcasecmp(name + length - tail, ending) == 0;
+static bool ends_with(const char *name, size_t length, const char *ending) {
+    size_t tail = strlen(ending);
+    return length >= tail && strncasecmp(name + length - tail, ending, tail) == 0;
 }
 
-static bool names_market_file(const char *name) {
-    return ends_with(name, ".mtx") || ends_with(name, ".mm") || ends_with(name, ".mtx.gz") ||
-           ends_with(name, ".mm.gz");
+static bool names_gzip(const char *name) {
+    return ends_with(name, strlen(name), ".gz");
+}
+
+static bool find_format(const char *name, target_format *format) {
+    static const struct {
+        const char *ending;
+        target_format format;
+    } known[] = {{".mtx", TARGET_MARKET}, {".mm", TARGET_MARKET}, {".npy", TARGET_NPY},
+                 {".npz", TARGET_NPZ},    {".csv", TARGET_CSV},   {".txt", TARGET_TEXT}};
+    size_t length = strlen(name) - (names_gzip(name) ? strlen(".gz") : 0);
+    for (size_t k = 0; k < sizeof known / sizeof *known; k++)
+        if (ends_with(name, length, known[k].ending))
+            return *format = known[k].format, true;
+    return false;
+}
+
+target_format target_format_of(const char *name) {
+    target_format format = TARGET_MARKET;
+    (void)find_format(name, &format);
+    return format;
 }
 
 /* Makes `result`, which may be `path`, the path of `name` as seen from path's folder. */
@@ -66,9 +84,11 @@ static axeb_status create_temporary(target *t, mode_t mode) {
 
 /* The new file inherits the permissions of an earlier one, and its owner where that is allowed. */
 static axeb_status open_replacement(target *t, const struct stat *earlier) {
-    if (!names_market_file(t->name))
+    target_format format;
+    if (!find_format(t->name, &format))
         return FAIL(t->message, AXEB_BAD_ARGUMENT,
-                    "cannot tell a format from the name \"%s\"; end it in .mtx or .mtx.gz",
+                    "cannot tell a format from the name \"%s\"; end it in .mtx, .npy, .npz, "
+".csv or .txt, and add .gz to compress",
                     t->name);
     TRY(follow_links(t));
     TRY(create_temporary(t, earlier ? S_IRUSR | S_IWUSR : DEFFILEMODE));
@@ -93,7 +113,7 @@ static axeb_status adopt(target *t, int file) {
 
 /* A mere check must not open a pipe, whose reader would take the close for the end. */
 static axeb_status open_target(target *t, const char *name, message *m, bool only_check) {
-    *t = (target){.name = name, .message = m, .gzip = ends_with(name, ".gz"), .file = -1};
+    *t = (target){.name = name, .message = m, .gzip = names_gzip(name), .file = -1};
     struct stat earlier;
     bool standard = strcmp(name, "-") == 0;
     if (!standard && stat(name, &earlier) != 0)

@@ -8,6 +8,17 @@
 
 #include "status.h"
 
+typedef enum target_format {
+    TARGET_MARKET,
+    TARGET_NPY,
+    TARGET_NPZ,
+    TARGET_CSV,
+    TARGET_TEXT
+} target_format;
+
+/* By the ending before any ".gz". Only a pipe or a device may have none, and gets Matrix Market. */
+target_format target_format_of(const char *name);
+
 typedef struct target {
     const char *name;
     message *message;

@@ -1,0 +1,27 @@
+/* A matrix made from the numbers of a binary file. Messages count from 0, as such files do. */
+#ifndef AXEB_FILLING_H
+#define AXEB_FILLING_H
+
+#include "assemble.h"
+#include "numbers.h"
+
+typedef struct filling {
+    const input *in;
+    axeb_data *data;
+    numbers values;
+    entry_list list;
+} filling;
+
+/* Gives the matrix its format and sizes. The values have all been read. */
+axeb_status filling_begin(filling *f, axeb_layout layout, int64_t rows, int64_t cols);
+
+/* Makes value k an entry of a sparse matrix. */
+axeb_status filling_add(filling *f, int64_t row, int64_t col, int64_t k);
+
+/* Needs neither the values nor the indices any more. */
+axeb_status filling_assemble(filling *f);
+
+/* All of that for a dense matrix. */
+axeb_status fill_dense(filling f, int64_t rows, int64_t cols, bool by_columns);
+
+#endif

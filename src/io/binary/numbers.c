@@ -1,0 +1,113 @@
+#include "numbers.h"
+
+#include <endian.h>
+
+#include "span.h"
+
+enum { FIRST_BYTES = 1 << 16, GROWTH = 4 };
+
+void blame_file(const input *in) {
+    message *m = in->arena.heap->message;
+    message_set(m, "%s: %s", in->name, m->text);
+}
+
+/* The steps lead to `wanted` exactly, so the last copy is of a fraction of it. */
+static int64_t next_size(int64_t count, int64_t wanted) {
+    while (wanted / GROWTH > larger(count, FIRST_BYTES))
+        wanted /= GROWTH;
+    return wanted;
+}
+
+axeb_status block_fill(byte_block *b, arena *a, input *in, int64_t wanted) {
+    int64_t size = 0;
+    do {
+        size_t got = 0;
+        size = next_size(b->count, wanted);
+        TRY(arena_resize(a, &b->bytes, size, 1));
+        TRY(input_bytes(in, b->bytes + b->count, (size_t)(size - b->count), &got));
+        b->count += (int64_t)got;
+    } while (b->count == size && size < wanted);
+    return AXEB_OK;
+}
+
+axeb_status block_require(byte_block *b, arena *a, input *in, int64_t wanted, const char *what) {
+    TRY(block_fill(b, a, in, wanted));
+    if (b->count < wanted)
+        return REJECT(in, "the file ends after %lld of the %lld bytes of %s", (long long)b->count,
+                      (long long)wanted, what);
+    return AXEB_OK;
+}
+
+axeb_status skip_rest(input *in, int64_t *skipped) {
+    return input_skip(in, INT64_MAX, skipped);
+}
+
+uint64_t bits_at(const void *bytes, int64_t size, bool big_endian) {
+    const unsigned char *at = bytes;
+    uint64_t eight = 0;
+    uint32_t four = 0;
+    switch (size) {
+    case 8:
+        memcpy(&eight, at, sizeof eight);
+        return big_endian ? be64toh(eight) : le64toh(eight);
+    case 4:
+        memcpy(&four, at, sizeof four);
+        return big_endian ? be32toh(four) : le32toh(four);
+    case 2:
+        return 256U * at[!big_endian] + at[big_endian];
+    default:
+        return at[0];
+    }
+}
+
+bool numbers_are_known(const numbers *n) {
+    int64_t part = n->kind == 'c' ? n->size / 2 : n->size;
+    if (n->kind == 'f' || n->kind == 'c')
+        return n->size % 2 == 0 && (part == 2 || part == 4 || part == 8);
+    return (n->kind == 'b' || numbers_are_whole(n)) &&
+           (part == 1 || part == 2 || part == 4 || part == 8);
+}
+
+static double half_from(uint64_t bits) {
+    int exponent = (int)(bits >> 10U & 31U);
+    double fraction = (double)(bits & 1023U);
+    double size = exponent == 0 ? ldexp(fraction, -24) : ldexp(1024 + fraction, exponent - 25);
+    return (bits >> 15U ? -1 : 1) * (exponent == 31 ? INFINITY : size);
+}
+
+static double real_at(const unsigned char *at, int64_t size, bool big_endian) {
+    uint64_t bits = bits_at(at, size, big_endian);
+    uint32_t low = (uint32_t)bits;
+    double wide = 0;
+    float narrow = 0;
+    memcpy(&wide, &bits, sizeof wide);
+    memcpy(&narrow, &low, sizeof narrow);
+    if (size == 2)
+        return half_from(bits);
+    return size == 8 ? wide : narrow;
+}
+
+int64_t whole_at(const numbers *n, int64_t k) {
+    uint64_t bits = bits_at(n->bytes + k * n->size, n->size, n->big_endian);
+    if (n->kind != 'i')
+        return bits > INT64_MAX ? INT64_MAX : (int64_t)bits;
+    uint64_t sign = (uint64_t)1 << (8 * n->size - 1);
+    return (int64_t)((bits ^ sign) - sign);
+}
+
+scalar number_at(const numbers *n, int64_t k) {
+    const unsigned char *at = n->bytes + k * n->size;
+    int64_t half = n->size / 2;
+    switch (n->kind) {
+    case 'f':
+        return (scalar){real_at(at, n->size, n->big_endian), 0};
+    case 'c':
+        return (scalar){real_at(at, half, n->big_endian), real_at(at + half, half, n->big_endian)};
+    case 'i':
+        return (scalar){(double)whole_at(n, k), 0};
+    case 'u':
+        return (scalar){(double)bits_at(at, n->size, n->big_endian), 0};
+    default:
+        return (scalar){*at != 0, 0};
+    }
+}

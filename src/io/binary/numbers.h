@@ -1,0 +1,58 @@
+/* Arrays of numbers as binary files store them. */
+#ifndef AXEB_NUMBERS_H
+#define AXEB_NUMBERS_H
+
+#include <string.h>
+
+#include "input.h"
+#include "scalar.h"
+
+/* Fails with "NAME: " and the cause, for a file that has no lines. */
+#define REJECT(in, ...)                                                                            \
+    (message_set((in)->arena.heap->message, __VA_ARGS__), blame_file(in), AXEB_BAD_FILE)
+
+void blame_file(const input *in);
+
+static inline bool begins_with(line ahead, const char *bytes, size_t count) {
+    return (size_t)(ahead.end - ahead.at) >= count && memcmp(ahead.at, bytes, count) == 0;
+}
+
+#define BEGINS_WITH(ahead, literal) begins_with((ahead), (literal), sizeof(literal) - 1)
+
+typedef struct byte_block {
+    unsigned char *bytes;
+    int64_t count;
+} byte_block;
+
+/* Reads on until the block has `wanted` bytes or the input ends. Memory follows what arrives. */
+axeb_status block_fill(byte_block *b, arena *a, input *in, int64_t wanted);
+
+/* The same, where an early end is a fault. `what` names the bytes. */
+axeb_status block_require(byte_block *b, arena *a, input *in, int64_t wanted, const char *what);
+
+/* Reads to the end, so that a checksum there is verified. */
+axeb_status skip_rest(input *in, int64_t *skipped);
+
+/* An unsigned integer of 1, 2, 4 or 8 bytes. */
+uint64_t bits_at(const void *bytes, int64_t size, bool big_endian);
+
+typedef struct numbers {
+    const unsigned char *bytes;
+    int64_t count;
+    char kind;    /* NumPy's letters: b for bool, i, u, f, and c for complex */
+    int64_t size; /* of one, in bytes */
+    bool big_endian;
+} numbers;
+
+static inline bool numbers_are_whole(const numbers *n) {
+    return n->kind == 'i' || n->kind == 'u';
+}
+
+/* Whether number_at() knows the kind and the size. */
+bool numbers_are_known(const numbers *n);
+scalar number_at(const numbers *n, int64_t k);
+
+/* Of whole numbers. One beyond the range gives INT64_MAX. */
+int64_t whole_at(const numbers *n, int64_t k);
+
+#endif
