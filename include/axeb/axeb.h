@@ -601,8 +601,9 @@ AXEB_API const char *axeb_layout_name(axeb_layout layout);
 AXEB_API const char *axeb_field_name(axeb_field field);
 AXEB_API const char *axeb_symmetry_name(axeb_symmetry symmetry);
 
-/** Reads a Matrix Market file, gzipped or not. "-" is standard input, and a name such as
- *  "gen:poisson7:100" generates a problem. */
+/** Reads a file in any format that axeb_data_file_format() names, or a SuiteSparse tar archive,
+ *  gzipped or not. The content decides which, never the name. "-" is standard input, and a name
+ *  such as "gen:poisson7:100" generates a problem. */
 AXEB_API axeb_status axeb_data_load(axeb_context *context, const char *name, axeb_data **data);
 AXEB_API void axeb_data_destroy(axeb_data *data);
 
@@ -627,8 +628,10 @@ AXEB_API axeb_status axeb_data_csr(axeb_data *data, axeb_csr *out);
 AXEB_API axeb_status axeb_data_dense(axeb_data *data, axeb_dense *out);
 
 /** Write a matrix in host memory to `path`, whole or not at all, with digits enough to read back
- *  exactly. The name ends in .mtx or .mm, with .gz to compress; "-" is standard output. `format`
- *  may be NULL. A field or symmetry that would lose values is refused. */
+ *  exactly. The name ends in .mtx, .mm, .npy, .npz, .csv or .txt, with .gz to compress; "-" is
+ *  Matrix Market on standard output. .npy and .npz keep the matrix's type. `format` may be NULL,
+ *  and a field or symmetry that would lose values is refused. Only Matrix Market follows all of it:
+ *  the others hold real or complex values in both triangles, and only .npz can be sparse. */
 AXEB_API axeb_status axeb_write_csr(axeb_context *context, const char *path, const axeb_csr *matrix,
                                     const axeb_format *format);
 AXEB_API axeb_status axeb_write_dense(axeb_context *context, const char *path,

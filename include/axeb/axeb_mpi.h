@@ -256,10 +256,11 @@ AXEB_API const double *axeb_grid_solver_history(const axeb_grid_solver *solver, 
 /** A matrix in the host memory of a grid's ranks. It is destroyed before the grid. */
 typedef struct axeb_grid_data axeb_grid_data;
 
-/** axeb_data_load() on a grid; a spare rank gets NULL. No rank holds the whole matrix: each
- *  generates its own part, or rank 0, which alone opens files, deals them out as it reads. `block`
- *  is the side of the square blocks of axeb_mpi_data_dense(), which start on rank 0. A 0 stands for
- *  the option "block", or failing that for what suits LU. */
+/** axeb_data_load() on a grid; a spare rank gets NULL. Each rank generates its own part of a
+ *  generated problem. Rank 0 alone opens files. It deals Matrix Market out as it reads, and holds
+ *  any other format whole until the call returns. `block` is the side of the square blocks of
+ *  axeb_mpi_data_dense(), which start on rank 0. A 0 stands for the option "block", or failing that
+ *  for what suits LU. */
 AXEB_API axeb_status axeb_mpi_load(axeb_grid *grid, const char *name, int64_t block,
                                    axeb_grid_data **data);
 AXEB_API void axeb_grid_data_destroy(axeb_grid_data *data);

@@ -173,13 +173,17 @@ class Formats(HostTest):
         self.axeb("convert", path, "same.mtx")
         self.assertEqual(self.read("same.mtx").nonzeros(), a.nonzeros())
 
+    def test_the_originals_equal_their_matrix_market_copies(self):
+        for file in "dwg961a.rb.gz", "qc324.rb.gz", "sherman2.rua.gz":
+            with self.subTest(file):
+                copy = market.read(DATA / "matrices" / (file.split(".")[0] + ".mtx.gz"))
+                self.assertTrue(self.load(DATA / "matrices/hb" / file).nonzeros() == copy.nonzeros())
+
     def test_each_gives_its_expected_result(self):
         for row in table("formats/EXPECTED.tsv"):
             path = DATA / "formats" / row["file"]
             with self.subTest(path.name):
-                if row["type"].startswith("HB"):
-                    self.assertIn("Harwell-Boeing", self.refusal("info", path))
-                elif row["frobenius"] in ("-", "inf") or path.name in self.UNCLEAR:
+                if row["frobenius"] in ("-", "inf") or path.name in self.UNCLEAR:
                     self.assertNotEqual(row["verdict"], "ok")
                     self.assertRegex(self.refusal("info", path), rf"{path.name}:\d+: \w")
                 else:

@@ -64,7 +64,7 @@ class Convert(HostTest):
         self.assertEqual(self.files(), ["a.mtx"])
 
     def test_the_name_must_tell_the_format(self):
-        self.assertIn(".mtx", self.refusal("convert", SMALL, "b.npy"))
+        self.assertIn(".mtx", self.refusal("convert", SMALL, "b.mat"))
 
 
 class Targets(HostTest):

@@ -124,16 +124,10 @@ static void compare_blocks(axeb_grid_data *data, axeb_data *expected, int64_t bl
     }
 }
 
-static void compare(const char *name, int64_t block) {
-    axeb_grid_data *data = NULL;
-    OK(axeb_mpi_load(grid, name, block, &data));
-    CHECK((data == NULL) == (here.row < 0));
-    if (!data)
-        return;
-    axeb_data *expected = NULL;
+static void compare_data(axeb_grid_data *data, axeb_data *expected, int64_t block) {
     axeb_csr entries;
     axeb_grid_data_info info = {.size = sizeof info};
-    OK(axeb_data_load(context, name, &expected));
+    CHECK(!strcmp(axeb_grid_data_file_format(data), axeb_data_file_format(expected)));
     OK(axeb_data_csr(expected, &entries));
     OK(axeb_grid_data_describe(data, &info));
     axeb_format format = axeb_data_format(expected);
@@ -145,8 +139,41 @@ static void compare(const char *name, int64_t block) {
             compare_blocks(data, expected, block);
         OK(axeb_data_make_complex(expected));
     }
+    CHECK(!axeb_grid_data_sides(data) == !axeb_data_sides(expected));
+    if (axeb_data_sides(expected))
+        compare_data(axeb_grid_data_sides(data), axeb_data_sides(expected), block);
+}
+
+static void compare(const char *name, int64_t block) {
+    axeb_grid_data *data = NULL;
+    OK(axeb_mpi_load(grid, name, block, &data));
+    CHECK((data == NULL) == (here.row < 0));
+    if (!data)
+        return;
+    axeb_data *expected = NULL;
+    OK(axeb_data_load(context, name, &expected));
+    compare_data(data, expected, block);
     axeb_data_destroy(expected);
     axeb_grid_data_destroy(data);
+}
+
+static void write_whole(const char *text) {
+    subject = text;
+    MPI_Barrier(MPI_COMM_WORLD);
+    end_file(here.rank == 0 ? fopen(path, "w") : NULL, text);
+}
+
+/* A symmetric matrix with two full right-hand sides, and one with a sparse one. */
+static const char *const with_sides[] = {
+    "\n4 1 1 1 1\nRSA 3 3 4\n(4I1)(4I1)(4F1.0)(6F1.0)\nF 2\n1345\n1323\n1234\n567890\n",
+    "\n4 1 1 1 3\nCUA 3 1 1\n(2I1)(1I1)(2F1.0)(2F1.0)\nM 1 1\n12\n3\n45\n12\n2\n67\n"};
+
+static void other_formats_equal_those_of_one_process(void) {
+    const char *const texts[] = {with_sides[0], with_sides[1], "1 2 3\n4 0 6\n"};
+    for (int k = 0; k < 3; k++) {
+        write_whole(texts[k]);
+        compare(path, k);
+    }
 }
 
 static void every_source_equals_that_of_one_process(void) {
@@ -342,6 +369,7 @@ int main(void) {
         open_grid(shapes[k][0], shapes[k][1], NULL);
         generated_rows_equal_those_of_one_process();
         every_source_equals_that_of_one_process();
+        other_formats_equal_those_of_one_process();
         close_grid();
     }
     open_grid(2, 2, &(axeb_allocator){allocate, release, NULL});
@@ -352,6 +380,8 @@ int main(void) {
         write_scattered("real symmetric", 25, 25, 99);
         each_allocation_may_fail_on_one_rank(path, rank);
         each_allocation_may_fail_on_one_rank("gen:mesh:25", rank);
+        write_whole(with_sides[0]);
+        each_allocation_may_fail_on_one_rank(path, rank);
     }
     a_view_is_refused_alike_on_every_rank();
     the_ranks_agree_on_a_large_mesh();

@@ -169,7 +169,7 @@ static axeb_status read_sides(axeb_data *d, input *in, const boeing_header *h) {
                               d->width == 2 ? AXEB_FIELD_COMPLEX : AXEB_FIELD_REAL, AXEB_GENERAL};
     b->width = d->width;
     if (!data_set_sizes(b, d->rows, h->sides, h->indices))
-        return input_blame(in), AXEB_BAD_FILE;
+        return REFUSE(in, "%s", in->arena.heap->message->text);
     return read_section(&(section){.in = in, h, b, false, h->sides, h->side_indices, h->side_format});
 }
 

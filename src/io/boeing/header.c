@@ -56,9 +56,9 @@ static axeb_status read_line_counts(input *in, int *given, bool *has_sides) {
 
 static axeb_format format_of(const char *type) {
     axeb_format f = {AXEB_COORDINATE, AXEB_FIELD_PATTERN, AXEB_GENERAL};
-    const char *fields = "RCI", *field = strchr(fields, upper(type[0]));
+    const char *letters = "RCI", *field = strchr(letters, upper(type[0]));
     if (field)
-        f.field = (axeb_field)(AXEB_FIELD_REAL + (field - fields));
+        f.field = (axeb_field)(AXEB_FIELD_REAL + (field - letters));
     char symmetry = upper(type[1]);
     if (symmetry == 'S' || symmetry == 'H')
         f.symmetry = AXEB_SYMMETRIC;
@@ -93,7 +93,7 @@ static axeb_status read_type_and_sizes(input *in, axeb_data *d, boeing_header *h
     if (h->is_elemental)
         TRY(take_whole(in, &l, "number of the elements' values", &h->element_values));
     if (!data_set_sizes(d, rows, h->is_elemental ? rows : h->runs, h->indices))
-        return input_blame(in), AXEB_BAD_FILE;
+        return REFUSE(in, "%s", in->arena.heap->message->text);
     if (h->runs < 0 || h->runs > INT32_MAX || h->indices > INT64_MAX / 4)
         return REFUSE(in, "the number of elements or of entries is negative or too large");
     return AXEB_OK;
