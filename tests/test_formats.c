@@ -34,7 +34,8 @@ static void open_context(void) {
     axeb_context_destroy(context);
     assert_int_equal(axeb_context_create(&context), AXEB_OK);
     assert_int_equal(
-        axeb_set_allocator(context, AXEB_HOST, &(axeb_allocator){allocate, release, NULL}), AXEB_OK);
+        axeb_set_allocator(context, AXEB_HOST, &(axeb_allocator){allocate, release, NULL}),
+        AXEB_OK);
 }
 
 static void write_file(const char *name, const char *bytes, size_t count) {

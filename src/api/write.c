@@ -72,7 +72,8 @@ static axeb_status choose_format(axeb_data *d, axeb_type type, axeb_layout layou
     return AXEB_OK;
 }
 
-static axeb_status write_and_free(axeb_data *d, axeb_status copied, const char *path, axeb_type type, int base) {
+static axeb_status write_and_free(axeb_data *d, axeb_status copied, const char *path,
+                                  axeb_type type, int base) {
     axeb_status status = copied == AXEB_OK ? store(d, path, type, base) : copied;
     arena_clear(&d->arena);
     return status;
@@ -90,7 +91,8 @@ axeb_status axeb_write_csr(axeb_context *context, const char *path, const axeb_c
     TRY(require_host(context, matrix->values));
     axeb_data d = {.arena = {.heap = &context->host}, .rows = matrix->rows, .cols = matrix->cols};
     TRY(choose_format(&d, matrix->type, AXEB_COORDINATE, format));
-    return write_and_free(&d, copy_csr(&d, matrix, &context->message), path, matrix->type, matrix->base);
+    return write_and_free(&d, copy_csr(&d, matrix, &context->message), path, matrix->type,
+                          matrix->base);
 }
 
 axeb_status axeb_write_dense(axeb_context *context, const char *path, const axeb_dense *matrix,

@@ -5,14 +5,11 @@
 #include <unistd.h>
 
 const char *file_format_name(file_format format) {
-    static const char *const names[] = {[FILE_NONE] = "generated",
-                                        [FILE_MARKET] = "Matrix Market",
-                                        [FILE_HARWELL] = "Harwell-Boeing",
-                                        [FILE_RUTHERFORD] = "Rutherford-Boeing",
-                                        [FILE_NPY] = "NumPy .npy",
-                                        [FILE_NPZ] = "NumPy .npz",
-                                        [FILE_PETSC] = "PETSc binary",
-                                        [FILE_TABLE] = "text table"};
+    static const char *const names[] = {
+        [FILE_NONE] = "generated",         [FILE_MARKET] = "Matrix Market",
+        [FILE_HARWELL] = "Harwell-Boeing", [FILE_RUTHERFORD] = "Rutherford-Boeing",
+        [FILE_NPY] = "NumPy .npy",         [FILE_NPZ] = "NumPy .npz",
+        [FILE_PETSC] = "PETSc binary",     [FILE_TABLE] = "text table"};
     return names[format];
 }
 

@@ -88,7 +88,7 @@ static axeb_status open_replacement(target *t, const struct stat *earlier) {
     if (!find_format(t->name, &format))
         return FAIL(t->message, AXEB_BAD_ARGUMENT,
                     "cannot tell a format from the name \"%s\"; end it in .mtx, .npy, .npz, "
-".csv or .txt, and add .gz to compress",
+                    ".csv or .txt, and add .gz to compress",
                     t->name);
     TRY(follow_links(t));
     TRY(create_temporary(t, earlier ? S_IRUSR | S_IWUSR : DEFFILEMODE));

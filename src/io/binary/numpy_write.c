@@ -27,7 +27,8 @@ static array_plan plan_of_items(char kind, int64_t size, int64_t count, const vo
 static array_plan plan_of_values(const axeb_data *d, const double *values, int64_t count,
                                  bool single) {
     bool is_complex = d->format.field == AXEB_FIELD_COMPLEX;
-    array_plan a = plan_of_items(is_complex ? 'c' : 'f', (single ? 4 : 8) << is_complex, count, NULL);
+    array_plan a =
+        plan_of_items(is_complex ? 'c' : 'f', (single ? 4 : 8) << is_complex, count, NULL);
     a.values = values, a.width = d->width;
     return a;
 }

@@ -170,7 +170,8 @@ static axeb_status read_sides(axeb_data *d, input *in, const boeing_header *h) {
     b->width = d->width;
     if (!data_set_sizes(b, d->rows, h->sides, h->indices))
         return REFUSE(in, "%s", in->arena.heap->message->text);
-    return read_section(&(section){.in = in, h, b, false, h->sides, h->side_indices, h->side_format});
+    return read_section(
+        &(section){.in = in, h, b, false, h->sides, h->side_indices, h->side_format});
 }
 
 axeb_status boeing_read(axeb_data *d, input *in) {
@@ -178,7 +179,8 @@ axeb_status boeing_read(axeb_data *d, input *in) {
     line l;
     int64_t skipped = 0;
     TRY(boeing_read_header(in, d, &h));
-    TRY(read_section(&(section){.in = in, &h, d, h.is_elemental, h.runs, h.indices, h.value_format}));
+    TRY(read_section(
+        &(section){.in = in, &h, d, h.is_elemental, h.runs, h.indices, h.value_format}));
     if (h.sides > 0)
         TRY(read_sides(d, in, &h));
     if (h.more_follows)

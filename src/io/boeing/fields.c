@@ -6,7 +6,7 @@
 #include "number.h"
 #include "span.h"
 
-enum { WIDEST_FIELD = 100, HUGE_COUNT = 1 << 20, CARD_COLUMNS = 72 };
+enum { WIDEST_FIELD = 100, HUGE_COUNT = 1 << 20, SERIAL_AT = 72, CARD_COLUMNS = 80 };
 
 static bool is_one_of(char c, const char *set) {
     return c != '\0' && strchr(set, c);
@@ -87,16 +87,20 @@ axeb_status take_field_format(const input *in, line *l, const char *what, field_
 
 /* ---- Fields ---- */
 
-static line trimmed(line l) {
-    while (l.at < l.end && is_blank(*l.at))
-        l.at++;
+static line without_final_blanks(line l) {
     while (l.at < l.end && is_blank(l.end[-1]))
         l.end--;
     return l;
 }
 
+static line trimmed(line l) {
+    while (l.at < l.end && is_blank(*l.at))
+        l.at++;
+    return without_final_blanks(l);
+}
+
 static line cut_word(line *l) {
-    line w = {trimmed(*l).at, NULL};
+    line w = trimmed(*l);
     for (w.end = w.at; w.end < l->end && !is_blank(*w.end);)
         w.end++;
     l->at = w.end;
@@ -113,7 +117,12 @@ static bool has_a_word_for_each_field(line l, int64_t count, int64_t width) {
     return count == 0;
 }
 
-/* Fortran ignores what follows the fields, and punched cards had a serial number there. */
+/* Punched cards had one in their last columns. */
+static bool has_serial_number(line card) {
+    return card.end - card.at == CARD_COLUMNS && !strpbrk(card.at + SERIAL_AT, ".+-");
+}
+
+/* Fortran ignores what follows the fields, but a number that runs past them would be cut. */
 static axeb_status next_line(fields *f) {
     const field_format *format = &f->format;
     line l;
@@ -125,15 +134,16 @@ static axeb_status next_line(fields *f) {
     int64_t full = format->indent + format->per_line * format->width;
     if (l.end == f->in->end && length < format->indent + due * format->width)
         return REFUSE(f->in, "the file ends within this line");
+    if (full <= SERIAL_AT && has_serial_number(l))
+        length = SERIAL_AT, l.end = l.at + SERIAL_AT;
     f->rest = trimmed(l);
     f->by_words = has_a_word_for_each_field(f->rest, due, format->width);
     if (f->by_words)
         return AXEB_OK;
-    if (length > full && full != CARD_COLUMNS && !is_blank(l.at[full]))
+    if (length > full && !is_blank(l.at[full]))
         return REFUSE(f->in, "the line is longer than its format's %lld columns", (long long)full);
-    l.end = l.at + smaller(length, full);
-    f->rest = (line){l.at + smaller(format->indent, length), trimmed(l).end};
-    f->rest.end = trimmed(l).at == l.end ? l.at : f->rest.end;
+    f->rest = without_final_blanks(
+        (line){l.at + smaller(format->indent, length), l.at + smaller(length, full)});
     return AXEB_OK;
 }
 
