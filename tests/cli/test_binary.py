@@ -146,7 +146,9 @@ class Petsc(FormatTest):
 
     def test_vecs_after_a_mat_are_its_sides(self):
         for build in (">i4", ">f8"), (">i8", ">f4"), (">i4", ">c16"):
-            self.assert_sides_give(petsc_mat(A, *build) + b"".join(petsc_vec(b, *build) for b in B), X)
+            self.assert_sides_give(
+                petsc_mat(A, *build) + b"".join(petsc_vec(b, *build) for b in B), X
+            )
 
     def test_a_vec_is_not_taken_for_imaginary_parts(self):
         rows = [[2, 1], [0, 4]]  # its three values and a Vec are as long as three complex ones
@@ -218,7 +220,9 @@ class Writing(FormatTest):
         self.assertEqual(found, expected)
 
     def test_tables_read_back_exactly(self):
-        self.assertEqual(self.convert(npy_of([[1, 5], [2, 1e30]]), "b.csv"), b"1.0,5.0\n2.0,1.0e30\n")
+        self.assertEqual(
+            self.convert(npy_of([[1, 5], [2, 1e30]]), "b.csv"), b"1.0,5.0\n2.0,1.0e30\n"
+        )
         rows = [[1 / 3, -2e-300j, 0], [5e-324 - 1j, 1, 1e22 + 0.1j]]
         for name, separator in ("b.csv.gz", ","), ("b.txt.gz", " "):
             content = self.convert(npy_of(rows, "<c16"), name)

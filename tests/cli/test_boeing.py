@@ -20,7 +20,9 @@ GOOD = boeing("RUA", A)
 def column(form, lines, count):
     """A matrix of one full column, with the shortest header."""
     indices = cards("%2d", 40, range(1, count + 1))
-    return f"\n1 1 1 1\nrra {count} 1 {count}\n(2I2)(40I2){form}\n 1{count + 1:2}\n{indices}{lines}\n"
+    return (
+        f"\n1 1 1 1\nrra {count} 1 {count}\n(2I2)(40I2){form}\n 1{count + 1:2}\n{indices}{lines}\n"
+    )
 
 
 def elements(kind, count, values):
