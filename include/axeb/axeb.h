@@ -317,11 +317,11 @@ AXEB_API axeb_status axeb_ilu_factors(const axeb_ilu *ilu, void *values);
 /** Filled on failure too. Residuals are recomputed from A and b, and are NaN if there is no x. */
 typedef struct axeb_report {
     size_t size;                  /**< Set to sizeof(axeb_report) before the call. */
-    const char *method;           /**< "bicgstab", "cg", "lu" or "qr". These three last for ever. */
+    const char *method;           /**< As the option names it. These three last for ever. */
     const char *precond;          /**< "ilu0", "jacobi", "none" or "custom". */
     const char *factor_precision; /**< "single" or "double"; "" without incomplete factors. */
     int64_t iterations;           /**< Of a Krylov method, or of refinement after LU or QR. */
-    int64_t restarts;
+    int64_t restarts; /**< From the true residual, so not those that "restart" asks of GMRES. */
     double relative_residual; /**< |b - Ax| over |b| or the first residual ("relative-to"). */
     double backward_error;    /**< |b - Ax| / (|A|_F |x| + |b|) in 2-norms, except by QR. */
     double setup_seconds, solve_seconds;
@@ -355,13 +355,14 @@ AXEB_API axeb_status axeb_sparse_solve(const axeb_sparse *matrix, const void *b,
 /** The same solve with its set-up kept, for many right-hand sides or time steps. */
 typedef struct axeb_solver axeb_solver;
 
-/** Reads the options that shape the set-up: method, preconditioner and factor precision. The
- *  others are read by each solve. */
+/** Reads the options that shape the set-up: method, restart, preconditioner and factor precision.
+ *  The others are read by each solve. "gmres" keeps 2 restart + 7 vectors, and "bicgstab" 9. */
 AXEB_API axeb_status axeb_solver_create(const axeb_sparse *matrix, axeb_solver **solver);
 AXEB_API void axeb_solver_destroy(axeb_solver *solver);
 
-/** Computes z = M^-1 r for a fixed linear M. Both are in the memory of the matrix's device, where
- *  the work goes on `stream`. Any result but 0 ends the solve with AXEB_STOPPED. */
+/** Computes z = M^-1 r for a fixed linear M; with "gmres" it may change from call to call. Both
+ *  are in the memory of the matrix's device, where the work goes on `stream`. Any result but 0 ends
+ *  the solve with AXEB_STOPPED. */
 typedef int (*axeb_preconditioner)(void *user, const void *r, void *z, void *stream);
 
 /** Uses the caller's preconditioner in place of the option "precond". Call it before solving. */

@@ -231,7 +231,7 @@ AXEB_API axeb_status axeb_mpi_sparse_solve(axeb_grid_sparse *matrix, const void 
 
 typedef struct axeb_grid_solver axeb_grid_solver;
 
-/** It reads "overlap" and "schwarz" too. */
+/** It reads "overlap" and "schwarz" too. All ranks must have the same options for the set-up. */
 AXEB_API axeb_status axeb_mpi_solver_create(axeb_grid_sparse *matrix, axeb_grid_solver **solver);
 AXEB_API void axeb_grid_solver_destroy(axeb_grid_solver *solver);
 

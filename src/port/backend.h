@@ -110,6 +110,14 @@ typedef struct combination {
     const void *x, *u, *w;
     coefficient a, b;
     void *iterates[2]; /* if y is NULL: x = iterates[state->current], y = iterates[state->next] */
+
+    /* One of two more things may be done in the same pass. Unless d is NULL, z = d y, element by
+     * element, which is then the step's partner. */
+    const void *d;
+    void *z;
+    /* Unless this is ZERO, there is no w and no event, and with u as it was before,
+     * iterates[state->current] = iterates[state->previous] + owed u. */
+    coefficient owed;
 } combination;
 
 /* The vectors of a period of GMRES. */

@@ -25,6 +25,7 @@ typedef enum event {
     CG_PRECONDITIONED,
     CG_PRODUCT,
     CG_RESIDUAL,
+    CG_RESIDUAL_PRECONDITIONED,
     GMRES_RESIDUAL, /* these three are for arnoldi_advance() */
     GMRES_FIRST_PASS,
     GMRES_SECOND_PASS,
@@ -68,6 +69,9 @@ typedef struct recurrence {
     /* x has two buffers. An update reads x[current] and writes x[next], which is never x[best],
      * so the best iterate is kept without a copy. */
     int32_t current, next, best;
+    /* CG writes x[current] one step late, in the pass that replaces p. */
+    int32_t previous;
+    bool owes_update;
 
     int64_t iteration, limit;
     int64_t best_iteration, patience; /* STALLED after this many iterations without a new best */
@@ -140,7 +144,7 @@ PORTABLE bool recurrence_count(recurrence *k, double norm) {
 }
 
 PORTABLE void recurrence_end_iteration(recurrence *k, double norm) {
-    k->current = k->next;
+    k->previous = k->current, k->current = k->next;
     if (recurrence_count(k, norm))
         k->best = k->current;
     k->next = 1 - k->best;
@@ -208,14 +212,19 @@ PORTABLE void recurrence_advance(recurrence *k, event what, sums s) {
         recurrence_end_iteration(k, norm);
         bicgstab_set_beta(k, s.dot, norm);
         break;
-    case CG_PRECONDITIONED: /* y = z, partner = r */
+    case CG_PRECONDITIONED: /* y = r, partner = z */
         cg_set_beta(k, s.dot);
         break;
     case CG_PRODUCT: /* y = A p, partner = p */
+        k->owes_update = false;
         recurrence_set_alpha(k, s.dot, 0);
         break;
-    case CG_RESIDUAL: /* y = r */
+    case CG_RESIDUAL:                /* y = r */
+    case CG_RESIDUAL_PRECONDITIONED: /* and partner = z */
+        k->owes_update = true;
         recurrence_end_iteration(k, norm);
+        if (what == CG_RESIDUAL_PRECONDITIONED && k->stop == RUNNING)
+            cg_set_beta(k, s.dot);
         break;
     case EARLY_SHARE:
         sums_add(&k->early_share, s);

@@ -108,12 +108,8 @@ static axeb_status orthogonalise(krylov *k, const void *w, const void *z, step s
     return krylov_lap(k, PHASE_VECTORS);
 }
 
-static step between_periods(const krylov *k, event what) {
-    return (step){.state = k->state, .gate = &k->state->open, .event = what};
-}
-
 axeb_status gmres_start(krylov *k) {
-    return orthogonalise(k, k->r, NULL, between_periods(k, GMRES_RESIDUAL));
+    return orthogonalise(k, k->r, NULL, ungated(k, GMRES_RESIDUAL));
 }
 
 /* z = M^-1 p    v = A z    p = (v - V V^H v) / norm, in one pass or two */
@@ -131,7 +127,7 @@ axeb_status gmres_iterate(krylov *k) {
 /* z = Z R^-1 g    x += z    r -= A z */
 axeb_status gmres_finish(krylov *k, recurrence *state) {
     queue *q = k->a->queue;
-    step plain = between_periods(k, NO_EVENT);
+    step plain = ungated(k, NO_EVENT);
     if (state->period.vectors <= 1 && state->stop != PAUSED)
         return AXEB_OK;
     TRY(solve_triangle(k, state));

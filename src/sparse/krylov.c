@@ -80,6 +80,14 @@ axeb_status krylov_update(krylov *k) {
 
 /* ---- Methods ---- */
 
+/* Does c, and sets *z to M^-1 of its result, as krylov_apply() does. Jacobi joins the same pass. */
+static axeb_status combine_and_apply(krylov *k, combination c, step s, void *space,
+                                     const int32_t *gate, void **z) {
+    c.d = precond_diagonal(&k->precond), c.z = *z = space;
+    TRY(krylov_combine(k, c, s));
+    return c.d ? AXEB_OK : krylov_apply(k, c.y, space, gate, z);
+}
+
 /* Right-preconditioned, so r is the residual of A x = b itself. s shares r's memory.
  *   p = r + beta (p - omega v)    z = M^-1 p    v = A z    s = r - alpha v
  *   y = M^-1 s    t = A y    x += alpha z + omega y    r = s - omega t */
@@ -87,32 +95,54 @@ static axeb_status bicgstab(krylov *k) {
     void *r = k->r, *p = k->p, *v = k->v, *t = k->t, *z = NULL, *y = NULL;
     step plain = then(k, NO_EVENT, NULL), second = then(k, BICGSTAB_SECOND_PRODUCT, r);
     second.gate = &k->state->skip_second;
+    combination direction = {.y = p, .x = r, .a = BETA, .u = p, .b = MINUS_BETA_OMEGA, .w = v};
+    combination half = {.y = r, .x = r, .a = MINUS_ALPHA, .u = v};
 
-    TRY(krylov_combine(
-        k, (combination){.y = p, .x = r, .a = BETA, .u = p, .b = MINUS_BETA_OMEGA, .w = v}, plain));
-    TRY(krylov_apply(k, p, k->z, plain.gate, &z));
+    TRY(combine_and_apply(k, direction, plain, k->z, plain.gate, &z));
     TRY(krylov_multiply(k, z, v, then(k, BICGSTAB_FIRST_PRODUCT, k->shadow)));
-    TRY(krylov_combine(k, (combination){.y = r, .x = r, .a = MINUS_ALPHA, .u = v},
-                       then(k, BICGSTAB_HALF_RESIDUAL, NULL)));
-    TRY(krylov_apply(k, r, k->y, second.gate, &y));
+    TRY(combine_and_apply(k, half, then(k, BICGSTAB_HALF_RESIDUAL, NULL), k->y, second.gate, &y));
     TRY(krylov_multiply(k, y, t, second));
     TRY(krylov_combine(k, (combination){.a = STEP_ALPHA, .u = z, .b = STEP_OMEGA, .w = y}, plain));
     return krylov_combine(k, (combination){.y = r, .x = r, .a = MINUS_OMEGA, .u = t},
                           then(k, BICGSTAB_RESIDUAL, k->shadow));
 }
 
-/* z = M^-1 r    p = z + beta p    v = A p    x += alpha p    r -= alpha v */
-static axeb_status cg(krylov *k) {
-    void *r = k->r, *p = k->p, *v = k->v, *z = NULL;
-    step plain = then(k, NO_EVENT, NULL);
+/* Whether the pass that writes r also gives z, which leaves three steps to an iteration of CG. */
+static bool is_elementwise(const precond *m) {
+    return precond_is_identity(m) || precond_diagonal(m);
+}
 
-    TRY(krylov_apply(k, r, k->z, plain.gate, &z));
-    TRY(krylov_combine(k, (combination){.y = z, .x = z}, then(k, CG_PRECONDITIONED, r)));
-    TRY(krylov_combine(k, (combination){.y = p, .x = z, .a = BETA, .u = p}, plain));
-    TRY(krylov_multiply(k, p, v, then(k, CG_PRODUCT, p)));
-    TRY(krylov_combine(k, (combination){.a = STEP_ALPHA, .u = p}, plain));
-    return krylov_combine(k, (combination){.y = r, .x = r, .a = MINUS_ALPHA, .u = v},
-                          then(k, CG_RESIDUAL, NULL));
+/* r -= alpha v, or without `a` only its sums. */
+static axeb_status cg_residual(krylov *k, coefficient a, event what) {
+    combination c = {.y = k->r, .x = k->r, .a = a, .u = k->v};
+    c.d = precond_diagonal(&k->precond), c.z = k->z;
+    return krylov_combine(k, c, then(k, what, k->r));
+}
+
+/* z = M^-1 r    x += alpha p, for the iteration before    p = z + beta p    v = A p    r -= alpha v
+ */
+static axeb_status cg(krylov *k) {
+    void *r = k->r, *p = k->p, *z = precond_is_identity(&k->precond) ? r : k->z;
+    step plain = then(k, NO_EVENT, NULL);
+    bool has_z = is_elementwise(&k->precond);
+
+    if (!has_z) {
+        TRY(krylov_apply(k, r, z, plain.gate, &z));
+        TRY(krylov_combine(k, (combination){.y = r, .x = r}, then(k, CG_PRECONDITIONED, z)));
+    }
+    TRY(krylov_combine(k, (combination){.y = p, .x = z, .a = BETA, .u = p, .owed = STEP_ALPHA},
+                       plain));
+    TRY(krylov_multiply(k, p, k->v, then(k, CG_PRODUCT, p)));
+    return cg_residual(k, MINUS_ALPHA, has_z ? CG_RESIDUAL_PRECONDITIONED : CG_RESIDUAL);
+}
+
+static axeb_status cg_finish(krylov *k, recurrence *state) {
+    if (!state->owes_update)
+        return AXEB_OK;
+    state->owes_update = false;
+    combination update = {
+        .y = k->x[state->current], .x = k->x[state->previous], .a = STEP_ALPHA, .u = k->p};
+    return krylov_combine(k, update, ungated(k, NO_EVENT));
 }
 
 axeb_status krylov_start(krylov *k, const recurrence *host_state, uint64_t seed) {
@@ -121,7 +151,7 @@ axeb_status krylov_start(krylov *k, const recurrence *host_state, uint64_t seed)
     k->waiting = NO_EVENT;
     krylov_start_lap(k);
     if (k->method == METHOD_CG)
-        return AXEB_OK;
+        return is_elementwise(&k->precond) ? cg_residual(k, ZERO, CG_PRECONDITIONED) : AXEB_OK;
     if (k->method == METHOD_GMRES)
         return gmres_start(k);
     uint64_t own_seed = seed + ((uint64_t)k->a->names.own.begin << 16);
@@ -146,5 +176,7 @@ int64_t krylov_until_pause(const krylov *k, const recurrence *host_state) {
 
 axeb_status krylov_finish(krylov *k, recurrence *host_state) {
     krylov_start_lap(k);
+    if (k->method == METHOD_CG)
+        return cg_finish(k, host_state);
     return k->method == METHOD_GMRES ? gmres_finish(k, host_state) : AXEB_OK;
 }

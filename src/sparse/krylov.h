@@ -47,7 +47,7 @@ axeb_status krylov_update(krylov *k);
 /* Starts from x[0], r and a fresh state. BiCGStab's shadow is r for seed 0, and else random. */
 axeb_status krylov_start(krylov *k, const recurrence *host_state, uint64_t seed);
 
-/* With partners, an iteration of CG ends during the next. */
+/* With partners, an iteration of CG may end during the next. */
 axeb_status krylov_iterate(krylov *k);
 
 /* The most iterations that can run before the state is PAUSED. */

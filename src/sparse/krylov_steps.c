@@ -41,7 +41,7 @@ static axeb_status settle(krylov *k, event what) {
     sums early = state.early_share, late = state.late_share;
     double all[] = {early.square, late.dot.re, late.dot.im, late.square, k->partners->wants_stop};
     TRY(partners_add_up(k->partners, all, sizeof all / sizeof *all));
-    if (all[4] > 0)
+    if (all[4] > 0 && what != CG_PRODUCT) /* which must record that x is up to date */
         return AXEB_STOPPED;
     recurrence_settle(&state, k->waiting, (sums){.square = all[0]}, what,
                       (sums){{all[1], all[2]}, all[3]});

@@ -14,6 +14,11 @@ static inline step then(const krylov *k, event what, const void *partner) {
     return (step){.state = k->state, .gate = &k->state->stop, .event = what, .partner = partner};
 }
 
+/* One that runs all the same. */
+static inline step ungated(const krylov *k, event what) {
+    return (step){.state = k->state, .gate = &k->state->open, .event = what};
+}
+
 axeb_status krylov_combine(krylov *k, combination c, step s);
 /* y = A x */
 axeb_status krylov_multiply(krylov *k, void *x, void *y, step s);

@@ -67,6 +67,14 @@ bool precond_is_double(const precond *m) {
     return has_factors(m) && !factors_are_single(&m->ilu.factors);
 }
 
+bool precond_is_identity(const precond *m) {
+    return is(m, PRECOND_NONE) && !has_passage(m);
+}
+
+const void *precond_diagonal(const precond *m) {
+    return is(m, PRECOND_JACOBI) && !has_passage(m) ? m->inverse_diagonal : NULL;
+}
+
 double precond_fill(const precond *m) {
     return has_factors(m) ? m->ilu.fill : 0;
 }
@@ -139,7 +147,7 @@ static axeb_status make(precond *m, ilu_terms terms) {
 }
 
 static axeb_status update(precond *m, ilu_terms terms) {
-    if (m->custom || (is(m, PRECOND_NONE) && !has_passage(m)))
+    if (m->custom || precond_is_identity(m))
         return AXEB_OK;
     if (is(m, PRECOND_IC0) && m->recipe.matched)
         return FAIL(m->a->queue->message, AXEB_BAD_ARGUMENT,
@@ -202,7 +210,7 @@ static axeb_status call_back(precond *m, const void *r, void *z) {
 }
 
 axeb_status precond_apply(precond *m, void *r, void *space, const int32_t *gate, void **z) {
-    *z = is(m, PRECOND_NONE) && !has_passage(m) ? r : space;
+    *z = precond_is_identity(m) ? r : space;
     if (m->custom)
         return call_back(m, r, space);
     if (overlaps(m))

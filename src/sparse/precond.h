@@ -48,6 +48,10 @@ axeb_status precond_widen(precond *m);
 const int32_t *precond_order(const precond *m);
 const sweeps *precond_ordered_by(const precond *m);
 
+/* Whether M^-1 is the identity, and its elements if it is Jacobi's diagonal, or else NULL. */
+bool precond_is_identity(const precond *m);
+const void *precond_diagonal(const precond *m);
+
 /* Sets *z to M^-1 r, which is in `space` or, without a preconditioner, is r itself. */
 axeb_status precond_apply(precond *m, void *r, void *space, const int32_t *gate, void **z);
 

@@ -17,6 +17,8 @@ static const char *fault_in(const chore *c) {
                             v->x,
                             v->u,
                             v->w,
+                            v->d,
+                            v->z,
                             v->iterates[0],
                             v->iterates[1],
                             c->merge.runs,

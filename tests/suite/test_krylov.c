@@ -1,4 +1,4 @@
-/* CG and BiCGStab on systems that they solve. */
+/* The Krylov methods on systems that they solve. */
 #include <stdlib.h>
 
 #include "suite.h"
@@ -22,6 +22,17 @@ TEST(iteration_counts_match_the_textbook_methods, IN_ALL_TYPES) {
     for_each_solver(check_iterations);
     set_option("factor-precision", "double");
     for_each_solver(check_iterations);
+}
+
+static void check_negated(trial t) {
+    matrix minus_a = scaled_matrix(-1, t.a);
+    outcome o = solve(minus_a, t.b);
+    assert_solved(o, minus_a, t.b);
+    assert_at_most(distance(scaled(-1, o.x), solve(t.a, t.b).x), 0);
+}
+
+TEST(negative_definite_matrix_only_changes_the_sign_of_x, IN_ALL_TYPES | NATIVE_ARRAYS) {
+    for_each_solver_on(9, check_negated);
 }
 
 static void check_plain_solve(matrix a) {
@@ -75,7 +86,7 @@ static void check_profile(trial t) {
     assert_solved(o, t.a, t.b);
     assert_true(distance(o.x, plain.x) == 0);
     assert_true(o.report.spmv_seconds > 0 && o.report.vector_seconds > 0);
-    assert_true(o.report.apply_seconds > 0 || strcmp(t.precond, "none") == 0);
+    assert_true(o.report.apply_seconds > 0 || strcmp(t.precond, "ilu0") != 0);
 }
 
 TEST(profile_times_the_phases_and_changes_nothing, IN_DOUBLE) {

@@ -8,12 +8,19 @@
  * about the size that products do, and each thread finds its part of a vector in its own cache. */
 enum { ELEMENT_WORK = 8 };
 
+/* What a pass does with its result, beyond writing it. */
+typedef enum sequel { NOTHING_MORE, SUMMED, SCALED_AND_SUMMED } sequel;
+
 /* y = x + a u + b w, over elements. */
 typedef struct combine_job {
     void *y;
     const void *x, *u, *w, *partner;
     scalar a, b;
     bool summed;
+    const void *d; /* unless NULL, z = d y is the partner */
+    void *z;
+    void *to; /* unless NULL, to = from + b u comes first, and there is no w */
+    const void *from;
 } combine_job;
 
 /* y = A x, over tiles. */

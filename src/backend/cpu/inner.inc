@@ -19,7 +19,8 @@ static void TYPED(multiply)(const void *job, span tiles, tally *found) {
             done += r.slice->count;
             TYPED(slice_times)(&r, SINGLE, ASSIGN, x, y + rows.begin);
         }
-        TYPED(combine_span)((combine_job){.x = y, .partner = partner}, 0, true, rows, &found->sums);
+        TYPED(combine_span)
+        ((combine_job){.x = y, .partner = partner}, 0, SUMMED, rows, &found->sums);
     }
 }
 

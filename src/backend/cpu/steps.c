@@ -24,7 +24,13 @@ axeb_status cpu_combine(queue *q, const combination *c, const step *s) {
                        .partner = s->partner,
                        .a = s->state->coefficients[c->a],
                        .b = s->state->coefficients[c->b],
-                       .summed = s->event != NO_EVENT};
+                       .summed = s->event != NO_EVENT,
+                       .d = c->d,
+                       .z = c->z};
+    if (scalar_size(s->state->coefficients[c->owed]) != 0) {
+        job.b = s->state->coefficients[c->owed];
+        job.to = c->iterates[s->state->current], job.from = c->iterates[s->state->previous];
+    }
     tally found =
         team_share(q, c->length, ELEMENT_WORK * c->length, loops_for(q, c->type).combine, &job);
     recurrence_advance(s->state, s->event, found.sums);

@@ -90,27 +90,37 @@ __global__ void scale(int64_t length, const V *d, const int32_t *order, const V 
         y[k] = d[k] * x[order ? order[k] : k];
 }
 
-// The operands may be one another, so a thread loads several elements before it stores any.
-template <class V>
+// A thread's elements lie BLOCK apart, so that one address in registers serves for all of them.
+__device__ int64_t first_element() {
+    return int64_t(blockIdx.x) * UNROLL * BLOCK + threadIdx.x;
+}
+
+__device__ void *iterate(const combination &c, int32_t which) {
+    return which ? c.iterates[1] : c.iterates[0];
+}
+
+// The operands may be one another, so a thread loads several elements before it stores any. A step
+// that SCALES loads d in the partner's place.
+template <class V, bool SCALES, bool TWO_TERMS>
 __global__ void __launch_bounds__(BLOCK, sizeof(V) > 8 ? 2 : BLOCKS_PER_MULTIPROCESSOR)
     combine(combination c, step s, scratchpad *pad) {
     follow_last_kernel();
     if (*s.gate)
         return;
-    auto x = static_cast<const V *>(c.y ? c.x : s.state->current ? c.iterates[1] : c.iterates[0]);
-    auto y = static_cast<V *>(c.y ? c.y : s.state->next ? c.iterates[1] : c.iterates[0]);
+    auto x = static_cast<const V *>(c.y ? c.x : iterate(c, s.state->current));
+    auto y = static_cast<V *>(c.y ? c.y : iterate(c, s.state->next));
     auto u = static_cast<const V *>(c.u), w = static_cast<const V *>(c.w);
-    auto partner = static_cast<const V *>(s.partner);
+    auto partner = static_cast<const V *>(SCALES ? c.d : s.partner);
     V a = number<V>::from(s.state->coefficients[c.a]);
     V b = number<V>::from(s.state->coefficients[c.b]);
-    bool has_u = a != V(0), has_w = b != V(0), writes = has_u || has_w || x != y;
+    bool has_u = a != V(0), has_w = TWO_TERMS && b != V(0), writes = has_u || has_w || x != y;
 
     step_sums sums;
-    for (int64_t first = thread_index(); first < c.length; first += UNROLL * thread_count()) {
+    for (int64_t first = first_element(); first < c.length; first += UNROLL * thread_count()) {
         V xs[UNROLL] = {}, us[UNROLL] = {}, ws[UNROLL] = {}, partners[UNROLL] = {};
 #pragma unroll
         for (int i = 0; i < UNROLL; i++) {
-            int64_t k = first + i * thread_count();
+            int64_t k = first + i * BLOCK;
             bool inside = k < c.length;
             xs[i] = inside ? x[k] : V(0);
             us[i] = inside && has_u ? u[k] : V(0);
@@ -119,14 +129,59 @@ __global__ void __launch_bounds__(BLOCK, sizeof(V) > 8 ? 2 : BLOCKS_PER_MULTIPRO
         }
 #pragma unroll
         for (int i = 0; i < UNROLL; i++) {
-            int64_t k = first + i * thread_count();
-            V result = xs[i] + a * us[i] + b * ws[i];
+            int64_t k = first + i * BLOCK;
+            V result = xs[i] + a * us[i];
+            if (TWO_TERMS)
+                result += b * ws[i];
             if (k < c.length && writes)
                 y[k] = result;
-            sums.add(partner == y ? result : partners[i], result);
+            V other = SCALES ? partners[i] * result : partner == y ? result : partners[i];
+            if (SCALES && k < c.length)
+                static_cast<V *>(c.z)[k] = other;
+            sums.add(other, result);
         }
     }
     sums.conclude(s, pad);
+}
+
+// The combination that has something `owed`.
+template <class V>
+__global__ void __launch_bounds__(BLOCK, sizeof(V) > 8 ? 2 : BLOCKS_PER_MULTIPROCESSOR)
+    combine_twice(combination c, step s) {
+    follow_last_kernel();
+    if (*s.gate)
+        return;
+    auto x = static_cast<const V *>(c.x), u = static_cast<const V *>(c.u);
+    auto from = static_cast<const V *>(iterate(c, s.state->previous));
+    auto y = static_cast<V *>(c.y), to = static_cast<V *>(iterate(c, s.state->current));
+    V a = number<V>::from(s.state->coefficients[c.a]);
+    V owed = number<V>::from(s.state->coefficients[c.owed]);
+    bool owes = owed != V(0), has_u = owes || a != V(0);
+
+    for (int64_t first = first_element(); first < c.length; first += UNROLL * thread_count()) {
+        V xs[UNROLL] = {}, us[UNROLL] = {}, froms[UNROLL] = {};
+#pragma unroll
+        for (int i = 0; i < UNROLL; i++) {
+            int64_t k = first + i * BLOCK;
+            bool inside = k < c.length;
+            xs[i] = inside ? x[k] : V(0);
+            us[i] = inside && has_u ? u[k] : V(0);
+            froms[i] = inside && owes ? from[k] : V(0);
+        }
+#pragma unroll
+        for (int i = 0; i < UNROLL; i++) {
+            int64_t k = first + i * BLOCK;
+            if (k < c.length)
+                y[k] = xs[i] + a * us[i];
+            if (k < c.length && owes)
+                to[k] = froms[i] + owed * us[i];
+        }
+    }
+}
+
+template <class V, bool SCALES>
+auto combine_for(const combination *c) {
+    return c->b != ZERO ? combine<V, SCALES, true> : combine<V, SCALES, false>;
 }
 
 } // namespace
@@ -187,13 +242,18 @@ axeb_status gpu_scale(queue *q, axeb_type type, int64_t length, const void *d, c
 
 axeb_status gpu_combine(queue *q, const combination *c, const step *s) {
     return with_type(c->type, [&](auto v) {
-        return launch(q, early(over(q, c->length)), combine<decltype(v)>, *c, *s, gpu_of(q)->pad);
+        using V = decltype(v);
+        grid shape = early(over(q, c->length));
+        if (c->owed != ZERO)
+            return launch(q, shape, combine_twice<V>, *c, *s);
+        return launch(q, shape, c->d ? combine_for<V, true>(c) : combine_for<V, false>(c), *c, *s,
+                      gpu_of(q)->pad);
     });
 }
 
 axeb_status gpu_capability_of_code(queue *q, int *capability) {
     cudaFuncAttributes compiled = {};
-    TRY(gpu_check(q, cudaFuncGetAttributes(&compiled, combine<double>)));
+    TRY(gpu_check(q, cudaFuncGetAttributes(&compiled, combine<double, false, false>)));
     *capability = compiled.ptxVersion;
     return AXEB_OK;
 }
