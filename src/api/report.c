@@ -1,5 +1,7 @@
 #include "report.h"
 
+#include <stdio.h>
+
 #include "call.h"
 
 axeb_report report_blank(void) {
@@ -22,6 +24,11 @@ axeb_report report_of_dense(const axeb_context *context, const char *method) {
     report.method = method, report.precond = "none";
     report.device = context->dense_queue->name, report.device_reason = context->device_reason.text;
     return report;
+}
+
+void report_keep_account(axeb_context *context, axeb_report *report) {
+    (void)snprintf(context->account, sizeof context->account, "%s", report->account);
+    report->account = context->account;
 }
 
 axeb_status report_check(axeb_context *context, const axeb_report *callers) {

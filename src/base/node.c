@@ -1,6 +1,7 @@
 #include "node.h"
 
 #include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -42,4 +43,21 @@ int share_of_threads(int node_size) {
         return 0;
     int own = cores_of(0);
     return (int)larger(1, smaller(own, larger(own, cores_of(getppid())) / node_size));
+}
+
+/* Without a limit, the file is missing or holds "max". */
+static int64_t container_memory(void) {
+    char text[32] = "";
+    FILE *file = fopen("/sys/fs/cgroup/memory.max", "re");
+    int64_t bytes = file && fgets(text, sizeof text, file) ? strtoll(text, NULL, 10) : 0;
+    if (file)
+        (void)fclose(file);
+    return bytes > 0 ? bytes : INT64_MAX;
+}
+
+int64_t share_of_memory(void) {
+    int node_rank = 0, node_size = 1;
+    (void)ask_launcher(&node_rank, &node_size);
+    int64_t machine = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    return smaller(machine, container_memory()) / node_size;
 }

@@ -3,6 +3,7 @@
 #define AXEB_NODE_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* This process's rank among those of the whole job on this node, and their number. If no launcher
  * has left them in the environment, it returns false and sets neither. */
@@ -10,5 +11,8 @@ bool ask_launcher(int *node_rank, int *node_size);
 
 /* How many threads each rank should use, or 0 for all that OpenMP offers. */
 int share_of_threads(int node_size);
+
+/* The bytes of the machine, or of the container, that fall to this process. */
+int64_t share_of_memory(void);
 
 #endif

@@ -9,6 +9,8 @@ typedef struct message {
     char text[1024];
 } message;
 
+enum { ACCOUNT_BYTES = 4096 }; /* for what a solve says that it tried */
+
 /* Replaces the text. The arguments may point into it. */
 void message_set(message *m, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

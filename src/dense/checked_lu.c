@@ -166,7 +166,7 @@ static axeb_status judge(checked_lu *c) {
         TRY(has_settled(c, &has_a_digit));
     if (has_a_digit)
         return AXEB_OK;
-    report->warning = "the matrix is singular to working precision, so no digit of x is sure";
+    warn_of_no_digit(report);
     TRY(s->a->entries->lengths(s->a, s->op != AXEB_PLAIN, c->column_norms));
     for (int64_t j = 0; j < s->b.cols; j++)
         TRY(require_tolerance(c, j));

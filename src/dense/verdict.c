@@ -47,10 +47,3 @@ axeb_status verdict_on_errors(const refinement *r, int64_t first_column, const c
         TRY(require_rounding_level(r, r->columns[j], first_column + j + 1, suspect));
     return AXEB_OK;
 }
-
-bool warn_of_few_digits(axeb_report *report, axeb_type type, double magnification) {
-    if (magnification * fmax(type_epsilon(type), report->backward_error) <= 1e-3)
-        return false;
-    report->warning = "the matrix is ill-conditioned, so few digits of x can be trusted";
-    return true;
-}

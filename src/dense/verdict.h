@@ -2,6 +2,7 @@
 #ifndef AXEB_VERDICT_H
 #define AXEB_VERDICT_H
 
+#include "digits.h"
 #include "refinement.h"
 #include "stopwatch.h"
 
@@ -20,8 +21,5 @@ void report_factoring(axeb_report *report, const stopwatch *phases, double flops
  * rounding level. The message offers `suspect` as a cause. */
 axeb_status verdict_on_errors(const refinement *r, int64_t first_column, const char *suspect,
                               axeb_report *report);
-
-/* Sets the warning if the reported errors, magnified so many times, leave under three digits. */
-bool warn_of_few_digits(axeb_report *report, axeb_type type, double magnification);
 
 #endif

@@ -24,6 +24,9 @@ static axeb_status new_solver(axeb_grid_sparse *a, axeb_grid_solver **s) {
     if (!s)
         return FAIL(&context->message, AXEB_BAD_ARGUMENT, "solver is NULL");
     TRY(require_krylov_method(context, "axeb_mpi_solve"));
+    if (o->method == METHOD_DIRECT)
+        return FAIL(&context->message, AXEB_BAD_ARGUMENT,
+                    "the method direct works in one process, and not across ranks");
     bool is_cg = o->method == METHOD_CG;
     if (is_cg && o->schwarz == SCHWARZ_RESTRICTED)
         return FAIL(&context->message, AXEB_BAD_ARGUMENT,
@@ -38,7 +41,7 @@ static axeb_status new_solver(axeb_grid_sparse *a, axeb_grid_solver **s) {
     bool is_alone = grid_size(a->grid->comm->shape) == 1;
     grid_partners_init(&(*s)->partners, &a->slab, is_ilu ? o->overlap : 0,
                        !is_cg && o->schwarz != SCHWARZ_ADDITIVE);
-    solver_init(&(*s)->solver, &a->slab.matrix, is_alone ? NULL : &(*s)->partners.base, o);
+    solver_init(&(*s)->solver, &a->slab.matrix, is_alone ? NULL : &(*s)->partners.base, NULL, o);
     return AXEB_OK;
 }
 
@@ -50,6 +53,7 @@ static axeb_status agree_on_solver(axeb_grid_sparse *a, axeb_status made) {
     terms_add(&t, "which matrix to work on", NULL, a->number);
     terms_add(&t, "the option \"method\"", NULL, o->method);
     terms_add(&t, "the option \"precond\"", NULL, o->precond);
+    terms_add(&t, "the option \"max-memory\"", NULL, o->max_memory);
     terms_add(&t, "the option \"restart\"", NULL, o->restart);
     terms_add(&t, "the option \"ordering\"", NULL, o->ordering);
     terms_add(&t, "the option \"matching\"", NULL, o->matching);
@@ -114,7 +118,7 @@ const double *axeb_grid_solver_history(const axeb_grid_solver *s, int64_t *count
 
 /* ---- Solving ---- */
 
-enum { NEEDS_SET_UP };
+enum { NEEDS_SET_UP, STARTS_OVER };
 
 typedef struct solving {
     axeb_grid_solver *s;
@@ -139,8 +143,11 @@ static axeb_status solve(call *c, void *argument) {
     v->s->partners.transport = ranks->transport;
     if (v->terms.votes[NEEDS_SET_UP])
         s->version = 0;
+    if (v->terms.votes[STARTS_OVER])
+        solver_forget(s);
     v->found.device = c->queue->name, v->found.device_reason = v->s->a->device_reason.text;
     axeb_status status = solver_solve(s, &c->context->options, v->b, v->guess, v->x, &v->found);
+    report_keep_account(c->context, &v->found);
     const partners *p = s->krylov.partners;
     return status == AXEB_STOPPED && p && !p->wants_stop ? AXEB_OK : status;
 }
@@ -161,6 +168,7 @@ axeb_status axeb_mpi_solver_solve(axeb_grid_solver *s, const void *b, const void
     terms_add(t, "whether to use a preconditioner of their own", NULL,
               s->solver.krylov.precond.custom != NULL);
     t->votes[NEEDS_SET_UP] = s->solver.version != s->a->slab.matrix.version;
+    t->votes[STARTS_OVER] = !solver_is_intact(&s->solver);
     axeb_status status = sparse_call_run(s->a, t, report_check(context_of(s), report), solve, &v);
     return report_deliver(status, v.found, report);
 }

@@ -228,6 +228,8 @@ struct backend {
 
     /* ---- Triangles ---- */
 
+    /* Of the lower triangle of square `a`. NULL where their number costs the sweeps little. */
+    axeb_status (*count_levels)(queue *q, const csr *a, int32_t *host_levels);
     /* Analyses square `a`, which outlives the result. Only unit triangles may have a gap. */
     axeb_status (*sweeps_create)(queue *q, const csr *a, sweep_kind kind, sweeps **out);
     /* Position k holds row order[k]. NULL is the identity. */

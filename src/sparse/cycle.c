@@ -23,6 +23,19 @@ axeb_status history_add(history *h, double norm) {
     return AXEB_OK;
 }
 
+double history_forecast(const history *h, int64_t first, double target) {
+    int64_t last = h->count - 1, middle = first + (last - first) / 2;
+    double earlier = INFINITY, best = INFINITY;
+    for (int64_t k = smaller(first + 1, last); k <= last; k++) {
+        best = fmin(best, h->residuals[k]);
+        earlier = k <= middle ? best : earlier;
+    }
+    double gained = log(earlier / best), wanted = log(best * h->reference / target);
+    return wanted <= 0  ? 0
+           : gained > 0 ? (double)(last - middle) * wanted / gained
+                        : (double)INFINITY;
+}
+
 /* Iterations queued past the verdict are cheap but not free, and so is each look at the state. So a
  * batch is what the rate so far says is left, within what has been seen to be needed. */
 static int64_t next_batch(const krylov *k, const recurrence *first, const recurrence *now) {
@@ -52,7 +65,7 @@ static axeb_status queue_batch(krylov *k, int64_t iterations, replay **recorded)
 static axeb_status run_batches(krylov *k, history *h, recurrence *state, replay **recorded) {
     queue *q = k->a->queue;
     const recurrence first = *state;
-    while (state->stop == RUNNING && !h->stop_asked) {
+    while (state->stop == RUNNING && !h->stop_asked && !h->is_left) {
         int64_t batch = smaller(next_batch(k, &first, state), krylov_until_pause(k, state));
         axeb_status status = queue_batch(k, batch, recorded);
         if (status != AXEB_OK && status != AXEB_STOPPED)
@@ -64,6 +77,8 @@ static axeb_status run_batches(krylov *k, history *h, recurrence *state, replay 
             TRY(history_add(h, state->unit * state->recent[h->count % RECENT_RESIDUALS]));
         if (state->stop == PAUSED)
             TRY(krylov_finish(k, state));
+        if (state->stop == RUNNING && !h->stop_asked)
+            TRY(h->review(h->reviewer, &h->is_left));
     }
     return krylov_finish(k, state);
 }

@@ -14,13 +14,22 @@ typedef struct history {
     void *user;
     bool monitor_asked, stop_asked; /* with partners, the second follows once all ranks know */
     partners *partners;
+
+    /* Called between batches. If it sets *leave, the cycle ends and is_left is set. */
+    axeb_status (*review)(void *reviewer, bool *leave);
+    void *reviewer;
+    bool is_left;
 } history;
 
 /* Records the next iteration's residual norm, and tells the monitor. */
 axeb_status history_add(history *h, double norm);
 
+/* How many more iterations would bring the residual norm to `target`, at the rate of the latter
+ * half of those since `first`. */
+double history_forecast(const history *h, int64_t first, double target);
+
 /* Iterates from a state that krylov_start() has taken, and leaves the last state there. It is
- * still RUNNING if a callback asked to stop. */
+ * still RUNNING if a callback asked to stop, or the reviewer to leave. */
 axeb_status cycle_run(krylov *k, history *h, recurrence *host_state);
 
 #endif

@@ -14,13 +14,6 @@ static basis shape_of(const matrix *a, int64_t restart) {
                    .scalars = {(int32_t)restart, type_epsilon(a->csr.type)}};
 }
 
-int64_t gmres_bytes(const matrix *a, int64_t restart) {
-    basis b = shape_of(a, restart);
-    int64_t scalars = (b.shares + 1) * (restart + 1) + triangle_size(restart);
-    return (2 * restart + 1) * b.stride * (int64_t)type_size(b.type) +
-           scalars * (int64_t)sizeof(scalar) + restart * (int64_t)sizeof(rotation);
-}
-
 static axeb_status take_scalars(arena *memory, arnoldi *a) {
     TRY(TAKE(memory, a->weights, a->restart + 1));
     TRY(TAKE(memory, a->rotations, a->restart));

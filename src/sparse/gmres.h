@@ -12,8 +12,6 @@ typedef struct gmres {
     arnoldi on_host; /* where periods end, and where all scalars advance if there are partners */
 } gmres;
 
-int64_t gmres_bytes(const matrix *a, int64_t restart);
-
 /* Writes nothing, so a short solve never touches most of the basis. */
 axeb_status gmres_reserve(gmres *g, const matrix *a, int64_t restart);
 void gmres_free(gmres *g);

@@ -37,33 +37,29 @@ static int64_t period_of(const krylov *k, int64_t restart) {
     return k->partners ? restart : smaller(restart, larger(k->a->csr.rows, 1));
 }
 
-int64_t krylov_bytes(const krylov *k, const recipe *r) {
-    int64_t vectors = vectors_of(r->method) * (int64_t)type_size(k->a->csr.type) * k->a->csr.cols;
-    return vectors + (r->method == METHOD_GMRES ? gmres_bytes(k->a, period_of(k, r->restart)) : 0);
-}
-
 static axeb_status take_vectors(krylov *k) {
     void **vectors[] = {&k->x[0], &k->x[1], &k->r, &k->p, &k->v, &k->z, &k->shadow, &k->t, &k->y};
     if (k->method == METHOD_GMRES)
         TRY(gmres_reserve(&k->gmres, k->a, period_of(k, k->restart)));
-    else
-        gmres_free(&k->gmres);
     for (int i = 0; i < vectors_of(k->method); i++)
         if (!*vectors[i])
             TRY(take_vector(k->a, &k->memory, vectors[i]));
     return k->state ? AXEB_OK : TAKE(&k->memory, k->state, 1);
 }
 
-axeb_status krylov_set_method(krylov *k, const recipe *r) {
-    k->method = r->method, k->restart = r->restart;
-    return take_vectors(k);
+axeb_status krylov_take_spares(krylov *k) {
+    if (!k->p)
+        TRY(take_vector(k->a, &k->memory, &k->p));
+    return k->v ? AXEB_OK : take_vector(k->a, &k->memory, &k->v);
 }
 
-void krylov_set_precond(krylov *k, const recipe *r) {
+void krylov_set_recipe(krylov *k, const recipe *r) {
     axeb_preconditioner custom = k->precond.custom;
     void *user = k->precond.user;
     drop_product(k);
     precond_free(&k->precond);
+    gmres_free(&k->gmres);
+    k->method = r->method, k->restart = r->restart;
     precond_init(&k->precond, k->a, k->partners, r);
     k->precond.custom = custom, k->precond.user = user;
 }

@@ -32,14 +32,11 @@ void krylov_free(krylov *k);
 
 const char *krylov_name(const krylov *k);
 
-/* The back end's memory that this method would take, without its preconditioner and product. */
-int64_t krylov_bytes(const krylov *k, const recipe *r);
+/* Frees the preconditioner and takes up another recipe, which krylov_update() then makes. */
+void krylov_set_recipe(krylov *k, const recipe *r);
 
-/* Between cycles: takes the recipe's method and restart, and keeps the preconditioner, the product
- * and the six vectors that all methods have. If it fails, it must succeed before the next cycle. */
-axeb_status krylov_set_method(krylov *k, const recipe *r);
-/* Frees the preconditioner and takes the recipe's, which krylov_update() then makes. */
-void krylov_set_precond(krylov *k, const recipe *r);
+/* Makes sure of p and v, which outlast any recipe and are free between cycles. */
+axeb_status krylov_take_spares(krylov *k);
 
 /* Follows the matrix's present values. */
 axeb_status krylov_update(krylov *k);

@@ -34,4 +34,12 @@ static inline recipe recipe_as_named(const options *o) {
                     .relaxation = o->relaxation};
 }
 
+static inline bool recipes_agree(const recipe *a, const recipe *b) {
+    return a->method == b->method && a->precond == b->precond && a->ordering == b->ordering &&
+           a->precision == b->precision && a->restart == b->restart && a->matched == b->matched &&
+           a->scaled == b->scaled && a->mends_pivots == b->mends_pivots &&
+           a->fill_level == b->fill_level && a->drop_tolerance == b->drop_tolerance &&
+           a->max_fill == b->max_fill && a->relaxation == b->relaxation;
+}
+
 #endif

@@ -1,31 +1,28 @@
 #include "solver.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "clock.h"
-#include "norm.h"
+#include "digits.h"
 
-enum {
-    FRUITLESS_CYCLES = 3,  /* in a row, before giving up */
-    NARROW_PATIENCE = 300, /* iterations without progress before factors are widened */
-};
-
-/* One solve. Between cycles the method's vectors are free, and two of them are borrowed. */
-typedef struct attempt {
+/* One call of solver_solve(). */
+typedef struct pursuit {
     solver *solver;
-    queue *queue;
-    const csr *a;
-    void *candidate, *residual; /* in the caller's order */
-    int64_t limit, iterations, cycles;
-    int fruitless;
-    double b_norm, target;
-    double norm; /* of the best iterate's residual */
-} attempt;
+    const options *options;
+    const void *b, *guess;
+    axeb_report *report;
+    attempt attempt;
+    bool has_begun;
+    int64_t first_iteration, next_review; /* of the present choice */
+    message singular;                     /* why, once a direct solve has found the matrix so */
+} pursuit;
 
-void solver_init(solver *s, const matrix *a, partners *p, const options *o) {
+void solver_init(solver *s, const matrix *a, partners *p, whole_factors *whole, const options *o) {
     *s = (solver){.history = {.memory = {.heap = a->queue->host}, .partners = p},
                   .memory = {.heap = a->queue->memory}};
     recipe named = recipe_as_named(o);
+    strategy_init(&s->strategy, a, p, whole, o);
     krylov_init(&s->krylov, a, p, &named);
 }
 
@@ -37,256 +34,277 @@ void solver_free(solver *s) {
 
 void solver_set_preconditioner(solver *s, axeb_preconditioner apply, void *user) {
     s->krylov.precond.custom = apply, s->krylov.precond.user = user;
-    s->version = 0;
+    s->strategy.has_custom = apply != NULL;
+    solver_forget(s);
 }
 
-/* Over all ranks. */
-static axeb_status whole_norm(const solver *s, int64_t length, const void *x, double *norm) {
+void solver_forget(solver *s) {
+    s->strategy.count = 0, s->version = 0;
+}
+
+bool solver_is_intact(const solver *s) {
+    return s->version != 0 && s->krylov_version != 0 && s->stock.precision &&
+           !strategy_has_run_out(&s->strategy);
+}
+
+static const recipe *recipe_of(const solver *s) {
+    return &strategy_choice(&s->strategy)->recipe;
+}
+
+static bool is_direct(const solver *s) {
+    return recipe_of(s)->method == METHOD_DIRECT;
+}
+
+static bool is_unsolved(axeb_status status) {
+    return status != AXEB_OK && status < AXEB_BAD_ARGUMENT;
+}
+
+/* ---- Setting up ---- */
+
+static void adopt_choice(solver *s) {
+    krylov_set_recipe(&s->krylov, recipe_of(s));
+    s->krylov_version = 0;
+}
+
+static axeb_status look_at_values(solver *s) {
     const matrix *a = s->krylov.a;
-    TRY(a->queue->backend->norm(a->queue, a->csr.type, length, x, norm));
-    if (!s->krylov.partners)
+    bool is_new = false;
+    if (s->version == a->version && !strategy_has_run_out(&s->strategy))
         return AXEB_OK;
-    squares own = {0};
-    squares_add(&own, *norm);
-    double all[] = {own.tiny, own.ordinary, own.huge};
-    TRY(partners_add_up(s->krylov.partners, all, 3));
-    *norm = squares_norm((squares){all[0], all[1], all[2]});
-    return AXEB_OK;
-}
-
-/* `made` is how the making of this rank's preconditioner went. */
-static axeb_status take_stock(solver *s, axeb_status made) {
-    const precond *m = &s->krylov.precond;
-    TRY(partners_agree(s->krylov.partners, made));
-    double ranks[] = {precond_can_widen(m), precond_is_double(m), precond_is_single(m)};
-    TRY(partners_add_up(s->krylov.partners, ranks, 3));
-    s->can_widen = ranks[0] > 0;
-    s->factor_precision = ranks[1] > 0 ? "double" : ranks[2] > 0 ? "single" : "";
-    s->version = s->krylov.a->version;
-    return AXEB_OK;
-}
-
-static axeb_status equip(solver *s) {
-    const matrix *a = s->krylov.a;
-    TRY(whole_norm(s, a->csr.nnz, a->csr.values, &s->matrix_norm));
-    TRY(krylov_update(&s->krylov));
-    if (!s->b)
-        TRY(take_vector(a, &s->memory, &s->b));
-    return s->best ? AXEB_OK : take_vector(a, &s->memory, &s->best);
-}
-
-static axeb_status set_up(solver *s) {
-    if (s->version == s->krylov.a->version)
-        return AXEB_OK;
+    if (s->version != a->version)
+        s->krylov_version = 0;
     s->version = 0;
-    return take_stock(s, equip(s));
-}
-
-static axeb_status copy(const attempt *t, void *to, const void *from) {
-    return t->queue->backend->copy(t->queue, to, from, vector_bytes(t->solver->krylov.a));
-}
-
-static axeb_status norm_of(const attempt *t, const void *x, double *norm) {
-    return whole_norm(t->solver, t->a->rows, x, norm);
-}
-
-/* residual = b - A x */
-static axeb_status measure(const attempt *t, void *x, double *norm) {
-    const krylov *k = &t->solver->krylov;
-    if (k->partners)
-        TRY(k->partners->fetch(k->partners, x, false, NOTHING_MEANWHILE));
-    TRY(t->queue->backend->residual(t->queue, t->a, t->solver->b, with_ghosts(k->a, x),
-                                    t->residual));
-    return norm_of(t, t->residual, norm);
-}
-
-static axeb_status clear(const attempt *t, void *x) {
-    return t->queue->backend->zero(t->queue, x, vector_bytes(t->solver->krylov.a));
-}
-
-static axeb_status require_finite_rows(const attempt *t, const void *x, const char *name) {
-    const krylov *k = &t->solver->krylov;
-    if (!k->partners)
-        return require_finite(t->queue, t->a->type, t->a->rows, x, name);
-    int64_t row = NOWHERE;
-    axeb_status status =
-        t->queue->backend->find_non_finite(t->queue, t->a->type, t->a->rows, x, &row);
-    if (status == AXEB_OK && row != NOWHERE)
-        status = FAIL(t->queue->message, AXEB_NON_FINITE, "%s is NaN or infinite in row %" PRId64,
-                      name, row_name(k->a, row));
-    return partners_agree(k->partners, status);
-}
-
-/* NULL stands for zero. */
-static axeb_status take_input(const attempt *t, void *to, const void *from, const char *name,
-                              double *norm) {
-    TRY(from ? copy(t, to, from) : clear(t, to));
-    TRY(norm_of(t, to, norm));
-    if (isfinite(*norm))
-        return AXEB_OK;
-    TRY(require_finite_rows(t, to, name));
-    return FAIL(t->queue->message, AXEB_NON_FINITE, "the norm of %s overflows", name);
-}
-
-static axeb_status begin(attempt *t, const options *o, const void *b, const void *guess) {
-    solver *s = t->solver;
-    double guess_norm = 0;
-    TRY(take_input(t, s->b, b, "b", &t->b_norm));
-    if (guess || s->krylov.partners)
-        TRY(take_input(t, s->best, guess, "guess", &guess_norm));
-
-    /* Only x = 0 can meet a tolerance that is relative to b = 0. */
-    bool to_rhs = o->relative_to == RELATIVE_TO_RHS;
-    if (guess_norm > 0 && (t->b_norm > 0 || !to_rhs)) {
-        TRY(measure(t, s->best, &t->norm));
-    } else {
-        TRY(clear(t, s->best));
-        TRY(copy(t, t->residual, s->b));
-        t->norm = t->b_norm;
+    TRY(whole_norm(a, s->krylov.partners, a->csr.nnz, a->csr.values, &s->matrix_norm));
+    TRY(strategy_begin(&s->strategy, &is_new));
+    if (is_new) {
+        adopt_choice(s);
+        account_open(&s->account, &s->strategy);
     }
-    if (!isfinite(t->norm))
-        return FAIL(t->queue->message, AXEB_NON_FINITE, "the residual of the guess overflows");
-
-    s->history.reference = to_rhs ? t->b_norm : t->norm;
-    t->target = options_tolerance(o, t->a->type, s->history.reference);
-    return history_add(&s->history, t->norm);
+    s->version = a->version;
+    return AXEB_OK;
 }
 
-/* The cycle sees its residual scaled to a norm near 1, so the scale of b does not matter. After
- * the first it aims past the target, which its own estimate has just been seen to miss. It never
- * aims below rounding level, where that estimate means nothing. */
-static recurrence first_state(const attempt *t) {
-    bool single = type_is_single(t->a->type);
-    double epsilon = type_epsilon(t->a->type);
-    double unit = ldexp(1, ilogb(fmax(t->norm, DBL_MIN)));
-    return (recurrence){.next = 1,
-                        .iteration = t->iterations,
-                        .best_iteration = t->iterations,
-                        .limit = t->limit,
-                        .patience = t->solver->can_widen ? NARROW_PATIENCE : INT64_MAX,
-                        .target = fmax(t->target / unit / (t->cycles > 0 ? 2 : 1), epsilon),
-                        .best_norm = t->norm / unit,
-                        .unit = unit,
-                        .negligible = single ? epsilon * epsilon : epsilon};
+static axeb_status take_vectors(solver *s) {
+    void **vectors[] = {&s->b, &s->best};
+    for (int i = 0; i < 2; i++)
+        if (!*vectors[i])
+            TRY(take_vector(s->krylov.a, &s->memory, vectors[i]));
+    return krylov_take_spares(&s->krylov);
 }
 
-/* A cycle finds a correction to the best iterate, which is thus rounded only once. The result is
- * kept if its true residual is smaller. */
-static axeb_status improve(attempt *t, verdict *ended) {
-    solver *s = t->solver;
+static axeb_status equip_direct(solver *s) {
+    int64_t budget = 0;
+    TRY(strategy_budget(&s->strategy, &budget));
+    TRY(whole_analyse(s->strategy.whole, budget));
+    TRY(whole_factor(s->strategy.whole));
+    return take_vectors(s);
+}
+
+/* A rank that failed alone would end the call, so those that can go on fail together. */
+static axeb_status fail_together(const solver *s, axeb_status made) {
+    partners *p = s->krylov.partners;
+    double failures = is_unsolved(made);
+    TRY(partners_agree(p, is_unsolved(made) ? AXEB_OK : made));
+    TRY(partners_add_up(p, &failures, 1));
+    if (failures == 0)
+        return AXEB_OK;
+    return FAIL(s->krylov.a->queue->message, AXEB_ZERO_PIVOT,
+                "a pivot vanished on %.0f of the ranks", failures);
+}
+
+static axeb_status equip_krylov(solver *s) {
     krylov *k = &s->krylov;
-    queue *q = t->queue;
-    const int32_t *order = precond_order(&k->precond);
-    recurrence state = first_state(t);
-
-    TRY(clear(t, k->x[0]));
-    TRY(q->backend->gather(q, t->a->type, t->a->rows, order, 1 / state.unit, t->residual, k->r));
-    TRY(krylov_start(k, &state, t->fruitless > 0 ? (uint64_t)t->cycles : 0));
-    TRY(cycle_run(k, &s->history, &state));
-    t->iterations = state.iteration, t->cycles++;
-    *ended = (verdict)state.stop;
-
-    double norm = 0;
-    TRY(copy(t, t->candidate, s->best));
-    TRY(q->backend->scatter_add(q, t->a->type, t->a->rows, order, k->x[state.best], t->candidate));
-    TRY(measure(t, t->candidate, &norm));
-    t->fruitless = norm < 0.9 * t->norm ? 0 : t->fruitless + 1;
-    if (!(norm < t->norm))
-        return measure(t, s->best, &norm);
-    t->norm = norm;
-    return copy(t, s->best, t->candidate);
+    if (s->krylov_version == k->a->version && s->stock.precision)
+        return AXEB_OK;
+    s->stock.precision = NULL;
+    axeb_status made = krylov_update(k);
+    if (made == AXEB_OK)
+        made = take_vectors(s);
+    if (k->partners && strategy_picks_precond(&s->strategy) &&
+        s->strategy.wishes.method != METHOD_CG)
+        TRY(fail_together(s, made));
+    TRY(take_stock(k, made, &s->stock));
+    s->krylov_version = k->a->version;
+    return AXEB_OK;
 }
 
-static axeb_status give_up(const attempt *t, axeb_status status, const char *what,
-                           const char *advice) {
-    double reference = t->solver->history.reference;
-    return FAIL(t->queue->message, status,
-                "%s %s after %" PRId64 " iterations, at a relative residual of %.2e where %.2e was "
-                "asked; %s",
-                krylov_name(&t->solver->krylov), what, t->iterations, t->norm / reference,
-                t->target / reference, advice);
+static axeb_status set_up(pursuit *p, axeb_status (*make)(solver *)) {
+    double start = clock_seconds();
+    axeb_status status = make(p->solver);
+    p->report->setup_seconds += clock_seconds() - start;
+    return status;
 }
 
-static axeb_status widen(attempt *t) {
-    solver *s = t->solver;
-    s->version = 0; /* until the factors are whole again */
-    t->fruitless = 0;
-    return take_stock(s, precond_widen(&s->krylov.precond));
+/* ---- One choice ---- */
+
+static axeb_status review(void *argument, bool *leave) {
+    pursuit *p = argument;
+    solver *s = p->solver;
+    const history *h = &s->history;
+    int64_t iterations = h->count - 1, done = iterations - p->first_iteration;
+    if (done < p->next_review)
+        return AXEB_OK;
+    p->next_review = done + 1 + done / 4;
+    progress so_far = {.done = (double)done,
+                       .needed = history_forecast(h, p->first_iteration, p->attempt.target),
+                       .allowed = (double)(p->attempt.limit - iterations),
+                       .fill = s->stock.fill};
+    return strategy_review(&s->strategy, so_far, leave);
 }
 
-static axeb_status converge(attempt *t) {
-    const solver *s = t->solver;
-    const char *other_way = s->krylov.method == METHOD_CG
-                                ? "it needs a Hermitian positive definite matrix, so try bicgstab"
-                                : "try another preconditioner";
-    verdict ended = RUNNING;
-    while (t->norm > t->target) {
-        if (s->history.stop_asked)
-            return AXEB_STOPPED;
-        if (t->iterations >= t->limit)
-            return give_up(t, AXEB_ITERATION_LIMIT, "reached its limit",
-                           t->fruitless > 0 ? other_way : "raise max-iter");
-        if ((ended == STALLED || t->fruitless > 0) && s->can_widen)
-            TRY(widen(t));
-        if (t->fruitless == FRUITLESS_CYCLES && ended == BROKE_DOWN)
-            return give_up(t, AXEB_BREAKDOWN, "broke down, and restarts did not help,", other_way);
-        if (t->fruitless == FRUITLESS_CYCLES && ended == STALLED &&
-            s->krylov.method == METHOD_GMRES)
-            return give_up(t, AXEB_STAGNATION, "stagnated",
-                           "raise restart, or try another preconditioner");
-        if (t->fruitless == FRUITLESS_CYCLES)
-            return give_up(t, AXEB_STAGNATION, "stagnated",
-                           "rounding allows no better for this system, so raise rtol");
-        TRY(improve(t, &ended));
+/* Between cycles the method's vectors are free, and the attempt borrows two of them. */
+static axeb_status begin(pursuit *p) {
+    solver *s = p->solver;
+    krylov *k = &s->krylov;
+    p->attempt = (attempt){k->a,    k->partners,       &s->history,     s->b,
+                           s->best, .candidate = k->p, .residual = k->v};
+    TRY(attempt_begin(&p->attempt, p->options, p->b, p->guess));
+    p->has_begun = true;
+    return AXEB_OK;
+}
+
+static axeb_status try_choice(pursuit *p) {
+    solver *s = p->solver;
+    p->first_iteration = p->attempt.iterations, p->next_review = 0;
+    s->history.is_left = false;
+    TRY(set_up(p, is_direct(s) ? equip_direct : equip_krylov));
+    if (!p->has_begun)
+        TRY(begin(p));
+    return is_direct(s) ? converge_by_factors(&p->attempt, s->strategy.whole, s->op)
+                        : converge_by_cycles(&p->attempt, &s->krylov, &s->stock);
+}
+
+static void tell(pursuit *p, axeb_status status) {
+    solver *s = p->solver;
+    const precond *m = &s->krylov.precond;
+    const direct *d = is_direct(s) ? s->strategy.whole->direct : NULL;
+    int64_t iterations = p->attempt.iterations - p->first_iteration;
+    message ending = *s->krylov.a->queue->message;
+    if (status == AXEB_OK)
+        message_set(&ending, "solved in %" PRId64 " iteration%s", iterations,
+                    iterations == 1 ? "" : "s");
+    else if (status == AXEB_STOPPED)
+        message_set(&ending, "it was asked to stop");
+    ending.text[strcspn(ending.text, ";")] = '\0'; /* what follows is advice */
+    account_tell(&s->account, strategy_choice(&s->strategy),
+                 d              ? direct_name(d)
+                 : is_direct(s) ? "LU"
+                                : precond_name(m),
+                 s->krylov.partners ? 0 : precond_shift(m), ending.text);
+}
+
+/* ---- The ladder ---- */
+
+/* A stall this near the answer is the fault of rounding, and not of the method. */
+static axeb_status is_at_rounding_level(const pursuit *p, bool *is) {
+    const solver *s = p->solver;
+    const attempt *t = &p->attempt;
+    double error = 0, typical_row = s->matrix_norm / sqrt(fmax(s->strategy.facts.rows, 1));
+    if (!p->has_begun || attempt_relative_residual(t) > 1e-3)
+        return AXEB_OK;
+    TRY(attempt_backward_error(t, typical_row, &error));
+    *is = error <= 4 * type_epsilon(t->a->csr.type);
+    return AXEB_OK;
+}
+
+static axeb_status escalate(pursuit *p, axeb_status failure, bool *found) {
+    solver *s = p->solver;
+    bool has_rounded = false;
+    if (failure == AXEB_STAGNATION && !s->history.is_left)
+        TRY(is_at_rounding_level(p, &has_rounded));
+    TRY(strategy_escalate(&s->strategy, has_rounded, found));
+    if (*found) {
+        account_keep(&s->account);
+        adopt_choice(s);
     }
     return AXEB_OK;
 }
 
-static axeb_status finish(const attempt *t, void *x, axeb_report *report) {
-    const solver *s = t->solver;
-    double x_norm = 0;
-    TRY(copy(t, x, s->best));
-    TRY(norm_of(t, s->best, &x_norm));
+/* Only a preconditioner that axeb chose is replaced when it cannot be made. */
+static bool may_escalate(const pursuit *p, axeb_status status) {
+    const strategy *s = &p->solver->strategy;
+    if (status == AXEB_ZERO_PIVOT || status == AXEB_OVERFLOW)
+        return strategy_picks_precond(s) && !(s->partners && s->wishes.method == METHOD_CG);
+    return is_unsolved(status) && status != AXEB_STOPPED && status != AXEB_ITERATION_LIMIT &&
+           strategy_is_free(s);
+}
+
+/* A singular system may still be consistent, so the ladder goes on. But if nothing solves it, that
+ * is the cause to name. */
+static axeb_status pursue(pursuit *p) {
+    message *m = p->solver->krylov.a->queue->message;
+    axeb_status status = AXEB_OK;
+    for (bool found = true; found;) {
+        status = try_choice(p);
+        tell(p, status);
+        if (status == AXEB_SINGULAR)
+            p->singular = *m;
+        if (!may_escalate(p, status))
+            break;
+        message cause = *m;
+        TRY(escalate(p, status, &found));
+        *m = cause;
+    }
+    if (!p->singular.text[0] || !is_unsolved(status) || status == AXEB_STOPPED)
+        return status;
+    *m = p->singular;
+    return AXEB_SINGULAR;
+}
+
+/* ---- The report ---- */
+
+static void report_choice(const solver *s, axeb_report *report) {
+    const whole_factors *w = s->strategy.whole;
+    report->method = method_name(recipe_of(s));
+    report->precond = is_direct(s) ? "none" : precond_name(&s->krylov.precond);
+    report->ordering = ordering_name(recipe_of(s));
+    report->account = s->account.text;
+    if (!is_direct(s) && s->stock.precision)
+        report->factor_precision = s->stock.precision, report->fill = s->stock.fill;
+    if (is_direct(s) && whole_is_current(w)) {
+        report->condition_estimate = w->condition;
+        report->fill = (double)direct_entries(w->direct) / fmax((double)w->a->csr.nnz, 1);
+    }
+}
+
+static axeb_status finish(const pursuit *p, void *x, axeb_report *report) {
+    const solver *s = p->solver;
+    const attempt *t = &p->attempt;
+    queue *q = t->a->queue;
+    TRY(q->backend->copy(q, x, t->best, vector_bytes(t->a)));
+    TRY(attempt_backward_error(t, s->matrix_norm, &report->backward_error));
     report->iterations = t->iterations;
-    report->restarts = t->cycles > 0 ? t->cycles - 1 : 0;
-    report->relative_residual = t->norm == 0 ? 0 : t->norm / s->history.reference;
-    report->backward_error = t->norm == 0 ? 0 : t->norm / (s->matrix_norm * x_norm + t->b_norm);
-    report->factor_precision = s->factor_precision;
+    report->restarts = t->cycles > 0 && !is_direct(s) ? t->cycles - 1 : 0;
+    report->relative_residual = attempt_relative_residual(t);
     report->spmv_seconds = s->krylov.seconds[PHASE_SPMV];
     report->apply_seconds = s->krylov.seconds[PHASE_APPLY];
     report->vector_seconds = s->krylov.seconds[PHASE_VECTORS];
     report->communication_seconds = s->krylov.seconds[PHASE_COMMUNICATION];
+    if (p->singular.text[0])
+        warn_of_no_digit(report);
+    else if (!isnan(report->condition_estimate))
+        (void)warn_of_few_digits(report, t->a->csr.type, report->condition_estimate);
     return AXEB_OK;
 }
 
 axeb_status solver_solve(solver *s, const options *o, const void *b, const void *guess, void *x,
                          axeb_report *report) {
     krylov *k = &s->krylov;
-    report->method = krylov_name(k), report->precond = precond_name(&k->precond);
+    pursuit p = {s, o, b, guess, .report = report};
     s->history.count = 0, s->history.monitor_asked = s->history.stop_asked = false;
+    s->history.review = review, s->history.reviewer = &p;
     if (k->partners)
         k->partners->wants_stop = false;
     k->profile = o->profile;
-    for (int p = 0; p < PHASES; p++)
-        k->seconds[p] = 0;
+    memset(k->seconds, 0, sizeof k->seconds);
 
     double start = clock_seconds();
-    axeb_status status = set_up(s);
-    double ready = clock_seconds();
-    report->setup_seconds = ready - start;
-    TRY(status);
-
-    attempt t = {.solver = s,
-                 .queue = k->a->queue,
-                 .a = &k->a->csr,
-                 .candidate = k->p,
-                 .residual = k->v,
-                 .limit = o->max_iter};
-    TRY(begin(&t, o, b, guess));
-    status = converge(&t);
-    if (k->partners && is_machine_fault(status))
+    TRY(set_up(&p, look_at_values));
+    axeb_status status = pursue(&p);
+    report_choice(s, report);
+    if (!p.has_begun || (k->partners && is_machine_fault(status)))
         return status;
-    TRY(finish(&t, x, report));
-    report->solve_seconds = clock_seconds() - ready;
+    TRY(finish(&p, x, report));
+    report->solve_seconds = clock_seconds() - start - report->setup_seconds;
     return status;
 }

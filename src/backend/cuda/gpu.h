@@ -106,6 +106,7 @@ axeb_status gpu_product_create(queue *q, const csr *a, const int32_t *order, pro
 axeb_status gpu_product_step(queue *q, const product *p, const void *x, void *y, const step *s);
 void gpu_product_destroy(product *p);
 
+axeb_status gpu_count_levels(queue *q, const csr *a, int32_t *host_levels);
 axeb_status gpu_sweeps_create(queue *q, const csr *a, sweep_kind kind, sweeps **out);
 const int32_t *gpu_sweeps_order(const sweeps *s);
 axeb_status gpu_sweeps_place(queue *q, const sweeps *s, int64_t count, int32_t *rows);

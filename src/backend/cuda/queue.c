@@ -202,6 +202,7 @@ const backend gpu_backend = {
     .product_step = gpu_product_step,
     .product_destroy = gpu_product_destroy,
 
+    .count_levels = gpu_count_levels,
     .sweeps_create = gpu_sweeps_create,
     .sweeps_order = gpu_sweeps_order,
     .sweeps_place = gpu_sweeps_place,

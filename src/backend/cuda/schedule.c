@@ -22,6 +22,15 @@ static axeb_status find_levels(queue *q, const csr *a, bool upper, arena *scratc
     return AXEB_OK;
 }
 
+axeb_status gpu_count_levels(queue *q, const csr *a, int32_t *host_levels) {
+    arena scratch = {.heap = q->memory};
+    schedule s = {.rows = a->rows};
+    axeb_status status = a->rows > 0 ? find_levels(q, a, false, &scratch, &s) : AXEB_OK;
+    arena_clear(&scratch);
+    *host_levels = s.depth;
+    return status;
+}
+
 /* By level and then, stably, by tile. Until they are filled, s->order and s->slot hold keys. */
 static axeb_status sort_rows(queue *q, bool upper, arena *scratch, schedule *s) {
     uint32_t *keys = (uint32_t *)s->slot, *sorted_keys = NULL;

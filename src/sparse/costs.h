@@ -1,0 +1,18 @@
+/* A model of how long the steps of a sparse solve take. Only ratios of its seconds matter. It rests
+ * on sizes alone, so that no choice depends on a timing. */
+#ifndef AXEB_COSTS_H
+#define AXEB_COSTS_H
+
+#include "facts.h"
+#include "recipe.h"
+
+/* Of one iteration, with factors that have `fill` times the matrix's entries. */
+double iteration_seconds(const facts *f, const recipe *r, double fill);
+
+/* Of a whole solve with ILUT that goes well. */
+double threshold_seconds(const facts *f);
+
+/* The least that a direct solve takes for a matrix of this size. Its analysis tells more. */
+double least_direct_seconds(const facts *f);
+
+#endif

@@ -1,0 +1,278 @@
+#include "strategy.h"
+
+#include "costs.h"
+#include "dense_backend.h"
+#include "node.h"
+#include "opening.h"
+
+enum {
+    FEWEST_ITERATIONS = 8,   /* that a rate can be read from */
+    MOST_UNREVIEWED = 1000,  /* iterations, however dear the next choice is */
+    ALWAYS_AFFORDABLE = 5000 /* iterations; a lower max-iter is no reason to escalate */
+};
+
+/* A choice runs for at least this part of the time that the next would take. Convergence often
+ * speeds up, and this bounds what leaving too soon can cost. */
+static const double TRIAL = 0.2;
+
+static const double HOPELESS = 1e9; /* iterations */
+
+void strategy_init(strategy *s, const matrix *a, partners *p, whole_factors *w, const options *o) {
+    *s = (strategy){.a = a, .partners = p, .whole = w, .wishes = *o, .sides = 1};
+}
+
+bool strategy_picks_precond(const strategy *s) {
+    return s->wishes.precond == PRECOND_AUTO && !s->has_custom && s->wishes.method != METHOD_DIRECT;
+}
+
+bool strategy_is_free(const strategy *s) {
+    return s->wishes.method == METHOD_AUTO || strategy_picks_precond(s);
+}
+
+axeb_status strategy_budget(strategy *s, int64_t *bytes) {
+    if (s->budget == 0) {
+        double all = (double)(s->wishes.max_memory ? s->wishes.max_memory : share_of_memory() / 2);
+        TRY(partners_add_up(s->partners, &all, 1));
+        s->budget = (int64_t)fmin(all, 0x1p62);
+    }
+    *bytes = s->budget;
+    return AXEB_OK;
+}
+
+/* ---- Direct solves ---- */
+
+static bool may_go_direct(const strategy *s) {
+    if (!s->whole || s->wishes.no_direct || s->wishes.method != METHOD_AUTO ||
+        !strategy_picks_precond(s))
+        return false;
+    for (int k = 0; k < s->count; k++)
+        if (s->tried[k].recipe.method == METHOD_DIRECT)
+            return false;
+    return true;
+}
+
+static bool is_singular(const strategy *s) {
+    return s->whole && s->whole->condition * type_epsilon(s->facts.type) >= 1;
+}
+
+/* As far as is known without an analysis. It is infinite if there can be no direct solve. */
+static double direct_seconds(const strategy *s) {
+    if (!may_go_direct(s))
+        return INFINITY;
+    if (whole_is_current(s->whole))
+        return 0;
+    return s->whole->direct ? direct_forecast(s->whole->direct).seconds
+                            : least_direct_seconds(&s->facts);
+}
+
+/* Analyses the matrix, unless a direct solve is known to take longer than this. */
+static axeb_status study_direct(strategy *s, double seconds) {
+    int64_t budget = 0;
+    if (!(direct_seconds(s) < seconds))
+        return AXEB_OK;
+    TRY(strategy_budget(s, &budget));
+    return whole_analyse(s->whole, budget);
+}
+
+static axeb_status offer_direct(strategy *s, double within, const char *why, choice *c) {
+    TRY(study_direct(s, within));
+    if (direct_seconds(s) < within)
+        *c = (choice){{.method = METHOD_DIRECT, .precond = PRECOND_DIRECT}, why};
+    return AXEB_OK;
+}
+
+/* ILUT may fail where a direct solve does not, so that is worth a few times as long. */
+static double worth_of_thresholds(const strategy *s) {
+    return 4 * threshold_seconds(&s->facts) * s->sides;
+}
+
+/* ---- Iterative ones ---- */
+
+static bool suits_cg(const strategy *s, const recipe *r) {
+    bool restricted = s->partners && s->wishes.overlap > 0 && s->wishes.schwarz != SCHWARZ_ADDITIVE;
+    return s->facts.is_hermitian && s->facts.is_one_signed && !r->matched && !restricted &&
+           !s->has_custom;
+}
+
+static recipe with_method(const strategy *s, recipe r, int64_t method) {
+    if (s->wishes.method == METHOD_AUTO)
+        r.method = method;
+    return r;
+}
+
+/* Whether ILUT, which needs no diagonal, is among the choices. */
+static bool may_use_thresholds(const strategy *s) {
+    bool is_named = s->wishes.precond == PRECOND_ILUT && !s->has_custom;
+    return is_named || (strategy_picks_precond(s) && s->wishes.method != METHOD_CG);
+}
+
+static bool starts_with_thresholds(const strategy *s) {
+    const facts *f = &s->facts;
+    bool is_poor = s->wishes.matching != CHOICE_ON && (f->zeros > 0 || f->weak > f->rows / 10);
+    return may_use_thresholds(s) && (is_poor || s->wishes.precond == PRECOND_ILUT);
+}
+
+static choice opening(const strategy *s) {
+    recipe r = recipe_as_named(&s->wishes);
+    if (!strategy_is_free(s))
+        return (choice){r, "the options name it"};
+    if (starts_with_thresholds(s))
+        return (choice){0};
+    r = with_method(s, r, suits_cg(s, &r) ? METHOD_CG : METHOD_BICGSTAB);
+    if (strategy_picks_precond(s))
+        return choose_opening(&s->facts, &s->wishes, r);
+    return (choice){r, "it is the cheapest method that suits the matrix"};
+}
+
+/* What the opening saved on, if it was not this already. */
+static choice plain(const strategy *s) {
+    recipe r = recipe_as_named(&s->wishes);
+    if (!strategy_is_free(s) || starts_with_thresholds(s))
+        return (choice){0};
+    if (!strategy_picks_precond(s))
+        return (choice){with_method(s, r, METHOD_GMRES), "it assumes nothing of the matrix"};
+    recipe first = opening(s).recipe;
+    bool was_bold = first.precond == PRECOND_JACOBI || first.relaxation != r.relaxation ||
+                    first.ordering != r.ordering || (first.method != r.method && s->partners);
+    return (choice){r, was_bold ? "it assumes less of the matrix" : NULL};
+}
+
+/* Half of the budget goes to the factors, which are held twice while they are made, and half to
+ * the two bases of GMRES. */
+static axeb_status fit_budget(strategy *s, recipe *r) {
+    queue *q = s->a->queue;
+    int64_t budget = 0, room = INT64_MAX;
+    TRY(strategy_budget(s, &budget));
+    if (is_on_gpu(q) && !s->partners)
+        TRY(q->backend->dense->free_memory(q, &room));
+    budget = smaller(budget, room);
+    double quarter = (double)budget / 4, size = (double)type_size(s->facts.type);
+    r->max_fill = fmin(r->max_fill, fmax(1, quarter / (s->facts.nnz * (size + 4))));
+    r->restart = (int64_t)fmin((double)r->restart, fmax(5, quarter / (s->facts.rows * size)));
+    return AXEB_OK;
+}
+
+static axeb_status offer_threshold(strategy *s, rung which, choice *c) {
+    static const struct {
+        int64_t ordering;
+        double drop_tolerance;
+        const char *why;
+    } steps[] = {
+        {ORDERING_RCM, 1e-3, "it brings large entries to the diagonal, and keeps large fill"},
+        {ORDERING_RCM, 1e-6, "it keeps more of the fill"},
+        {ORDERING_NATURAL, 1e-6, "another order drops other fill"}};
+    const options *o = &s->wishes;
+    if (!strategy_is_free(s) || !may_use_thresholds(s))
+        return AXEB_OK;
+    recipe r = with_method(s, recipe_as_named(o), METHOD_GMRES);
+    r.precond = PRECOND_ILUT, r.relaxation = 0, r.mends_pivots = true;
+    r.matched = o->matching != CHOICE_OFF, r.scaled = o->scaling != CHOICE_OFF;
+    if (o->ordering == ORDERING_AUTO)
+        r.ordering = steps[which - LOOSE_THRESHOLD].ordering;
+    if (o->precond == PRECOND_AUTO)
+        r.drop_tolerance = steps[which - LOOSE_THRESHOLD].drop_tolerance;
+    TRY(fit_budget(s, &r));
+    *c = (choice){r, steps[which - LOOSE_THRESHOLD].why};
+    return AXEB_OK;
+}
+
+/* ---- The ladder ---- */
+
+static bool was_tried(const strategy *s, const recipe *r) {
+    for (int k = 0; k < s->count; k++)
+        if (recipes_agree(&s->tried[k].recipe, r))
+            return true;
+    return false;
+}
+
+static axeb_status offer(strategy *s, rung which, choice *c) {
+    switch (which) {
+    case OPENING:
+        if (may_go_direct(s) && whole_is_current(s->whole))
+            return offer_direct(s, INFINITY, "its factors are at hand", c);
+        *c = opening(s);
+        return AXEB_OK;
+    case PLAIN:
+        *c = plain(s);
+        return AXEB_OK;
+    case EARLY_DIRECT:
+        return offer_direct(s, worth_of_thresholds(s), "its factors cost little", c);
+    case LAST_DIRECT:
+        return offer_direct(s, INFINITY, "it is the last resort", c);
+    case SECOND_CHANCE:
+        *c = (choice){s->hope, isfinite(s->hope_seconds) && !is_singular(s)
+                                   ? "nothing else did better"
+                                   : NULL};
+        return AXEB_OK;
+    default:
+        return offer_threshold(s, which, c);
+    }
+}
+
+static axeb_status climb(strategy *s, rung from, bool *found) {
+    for (s->rung = from; s->rung < RUNGS; s->rung++) {
+        choice c = {0};
+        TRY(offer(s, s->rung, &c));
+        *found = c.why && (s->rung == SECOND_CHANCE || !was_tried(s, &c.recipe));
+        if (*found) {
+            s->tried[s->count++] = c;
+            break;
+        }
+    }
+    return AXEB_OK;
+}
+
+axeb_status strategy_begin(strategy *s, bool *is_new) {
+    choice before = opening(s);
+    if (strategy_is_free(s))
+        TRY(find_facts(s->a, s->partners, &s->facts));
+    choice now = opening(s);
+    *is_new = s->count == 0 || s->rung == RUNGS || !recipes_agree(&before.recipe, &now.recipe);
+    if (!*is_new)
+        return AXEB_OK;
+    bool found = false;
+    s->count = 0, s->budget = 0, s->hope_seconds = INFINITY;
+    return climb(s, OPENING, &found);
+}
+
+axeb_status strategy_escalate(strategy *s, bool at_rounding_level, bool *found) {
+    *found = false;
+    if (!at_rounding_level)
+        return climb(s, s->rung + 1, found);
+    choice c = {0};
+    TRY(offer_direct(s, 1, "it may round less", &c));
+    *found = c.why != NULL;
+    if (*found)
+        s->tried[s->count++] = c, s->rung = SECOND_CHANCE;
+    return AXEB_OK;
+}
+
+/* The iterations of the present choice that cost as much as the next would. */
+static double rival_iterations(const strategy *s, double each) {
+    bool has_thresholds = s->rung < OTHER_THRESHOLD && may_use_thresholds(s);
+    double next =
+        fmin(direct_seconds(s), has_thresholds ? worth_of_thresholds(s) : (double)INFINITY);
+    return (isfinite(next) ? next / s->sides : s->hope_seconds) / each;
+}
+
+static bool should_leave(const strategy *s, progress p, double each) {
+    double rival = rival_iterations(s, each);
+    bool has_next = isfinite(rival) || (s->rung == OPENING && plain(s).why);
+    return has_next && p.done >= fmin(TRIAL * rival, MOST_UNREVIEWED) &&
+           p.needed > fmin(rival + FEWEST_ITERATIONS, fmax(p.allowed, ALWAYS_AFFORDABLE));
+}
+
+axeb_status strategy_review(strategy *s, progress p, bool *leave) {
+    const recipe *r = &strategy_choice(s)->recipe;
+    *leave = false;
+    if (!strategy_is_free(s) || s->rung >= SECOND_CHANCE || p.done < FEWEST_ITERATIONS)
+        return AXEB_OK;
+    double each = iteration_seconds(&s->facts, r, p.fill);
+    if (!should_leave(s, p, each))
+        return AXEB_OK;
+    TRY(study_direct(s, worth_of_thresholds(s)));
+    *leave = should_leave(s, p, each);
+    if (*leave && fmin(p.needed, HOPELESS) * each < s->hope_seconds)
+        s->hope = *r, s->hope_seconds = fmin(p.needed, HOPELESS) * each;
+    return AXEB_OK;
+}

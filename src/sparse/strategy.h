@@ -1,0 +1,79 @@
+/* The automatic strategy: a ladder of recipes from cheap to sure, and when to leave each. It keeps
+ * to whatever the options name. With partners, all ranks come to the same choices. */
+#ifndef AXEB_STRATEGY_H
+#define AXEB_STRATEGY_H
+
+#include "facts.h"
+#include "recipe.h"
+#include "whole.h"
+
+typedef enum rung {
+    OPENING,
+    PLAIN,
+    EARLY_DIRECT,
+    LOOSE_THRESHOLD,
+    TIGHT_THRESHOLD,
+    OTHER_THRESHOLD,
+    LAST_DIRECT,
+    SECOND_CHANCE,
+    RUNGS
+} rung;
+
+typedef struct choice {
+    recipe recipe;
+    const char *why; /* NULL if there is no such choice */
+} choice;
+
+typedef struct strategy {
+    const matrix *a;
+    partners *partners;
+    whole_factors *whole; /* NULL if there can be no direct solve */
+    options wishes;
+    bool has_custom; /* preconditioner */
+    double sides;    /* how many right-hand sides are still to come, this one included */
+
+    facts facts;
+    int64_t budget; /* in bytes; 0 until it is needed */
+    rung rung;
+    choice tried[RUNGS]; /* the last is the present one */
+    int count;
+    recipe hope;         /* of those that were left, the one that was nearest its end */
+    double hope_seconds; /* how near; infinite if none was */
+} strategy;
+
+void strategy_init(strategy *s, const matrix *a, partners *p, whole_factors *w, const options *o);
+
+/* Whether the options leave anything to choose. */
+bool strategy_is_free(const strategy *s);
+/* Whether a preconditioner that cannot be made may be replaced. */
+bool strategy_picks_precond(const strategy *s);
+
+static inline const choice *strategy_choice(const strategy *s) {
+    return &s->tried[s->count - 1];
+}
+
+/* Looks at the matrix's present values. The present choice stays if they lead to the same opening,
+ * unless the ladder has run out. Otherwise it starts from the top, and *is_new is set. */
+axeb_status strategy_begin(strategy *s, bool *is_new);
+
+/* Moves on to the next choice, if there is one. After `at_rounding_level` only a quick direct solve
+ * is worth trying. */
+axeb_status strategy_escalate(strategy *s, bool at_rounding_level, bool *found);
+
+static inline bool strategy_has_run_out(const strategy *s) {
+    return s->rung == RUNGS;
+}
+
+/* How the present choice is doing, in iterations. */
+typedef struct progress {
+    double done, needed, allowed; /* the second is a forecast, and may be infinite */
+    double fill;
+} progress;
+
+/* Sets *leave if the next choice promises to be quicker than going on. */
+axeb_status strategy_review(strategy *s, progress p, bool *leave);
+
+/* The bytes that factors may take. With partners the first call is collective. */
+axeb_status strategy_budget(strategy *s, int64_t *bytes);
+
+#endif
