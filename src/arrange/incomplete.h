@@ -19,7 +19,7 @@ typedef struct threshold_rule {
     bool mends;       /* a pivot that vanishes is replaced */
 } threshold_rule;
 
-/* ILUT. If `columns` is not NULL it swaps columns to avoid small pivots, and gives their order.
+/* ILUT. It swaps columns to avoid small pivots, and gives their order.
  * A row with a zero pivot or an overflow ends the elimination: it stays as it is, and the rows
  * after it are those of the identity. */
 axeb_status factor_by_threshold(arena *memory, const csr *a, threshold_rule rule, int32_t *columns,

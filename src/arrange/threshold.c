@@ -3,7 +3,8 @@
 #include "growing.h"
 #include "incomplete.h"
 
-static const double SWAP_BELOW = 0.1, RESERVE = 0.75, MEND = 1e-4, TINY = 1e-14;
+/* The part of their share of the room that later rows are sure to get. */
+static const double RESERVE = 0.75;
 
 typedef struct candidate {
     int32_t column;
@@ -15,8 +16,8 @@ typedef struct thresher {
     threshold_rule rule;
     growing rows;
     int32_t *order, *place; /* of the columns; until the end, U has A's numbers for them */
-    bool swaps, has_swapped, has_failed;
-    double *gains; /* of each row: its size over its pivot's */
+    bool has_swapped, has_failed;
+    double *gains; /* of each row: its size over its pivot's, which magnifies what is dropped */
 
     /* The row in hand. */
     column_set set; /* of places */
@@ -26,8 +27,7 @@ typedef struct thresher {
     float *weights; /* room for choosing among the entries */
 } thresher;
 
-/* How many entries a row may have. The rows after it keep a part of their share of the room, and
- * what a row leaves goes to them. */
+/* How many entries a row may have. What it leaves goes to the rows after it. */
 static int64_t allowance(const thresher *t, int32_t row) {
     const csr *a = t->a;
     int64_t rows_left = a->rows - row - 1, entries_left = a->nnz - a->offsets[row + 1];
@@ -74,6 +74,12 @@ static inline float as_weight(double x) {
     return x < FLT_MAX ? (float)x : FLT_MAX;
 }
 
+/* A swap spoils the ordering, which rough factors suffer from more than from a small pivot. Those
+ * that are nearly whole take the largest. */
+static double least_pivot(const thresher *t, float largest) {
+    return t->rule.tolerance <= 1e-6 ? largest : 0.1 * largest;
+}
+
 static void swap_columns(thresher *t, int32_t row, int32_t rival) {
     candidate *pivot = &t->entries[t->lower], held = *pivot;
     *pivot = t->entries[rival], t->entries[rival] = held;
@@ -95,8 +101,6 @@ static axeb_status factor(thresher *t, arena *scratch) {
     TRY(TAKE(scratch, t->weights, n));
     TRY(TAKE(scratch, t->gains, n));
     TRY(TAKE(scratch, t->place, n));
-    if (!t->order)
-        TRY(TAKE(scratch, t->order, n));
     memset(t->dense, 0, (size_t)n * size);
     for (int32_t k = 0; k < n; k++)
         t->order[k] = t->place[k] = k;
@@ -106,7 +110,7 @@ static axeb_status factor(thresher *t, arena *scratch) {
 // NOLINTNEXTLINE(readability-non-const-parameter)
 axeb_status factor_by_threshold(arena *memory, const csr *a, threshold_rule rule, int32_t *columns,
                                 csr *lu) {
-    thresher t = {.a = a, .rule = rule, .order = columns, .swaps = columns != NULL};
+    thresher t = {.a = a, .rule = rule, .order = columns};
     TRY(growing_init(&t.rows, memory, a, type_size(a->type), rule.most));
     arena scratch = {.heap = memory->heap};
     axeb_status status = factor(&t, &scratch);

@@ -53,25 +53,25 @@ static void TYPED(eliminate)(thresher *t, int32_t row, double unit) {
 static void TYPED(choose_pivot)(thresher *t, int32_t row, double size) {
     candidate *pivot = &t->entries[t->lower];
     int32_t rival = t->lower;
-    for (int32_t k = t->lower + 1; t->swaps && k < t->count; k++)
+    for (int32_t k = t->lower + 1; k < t->count; k++)
         rival = t->entries[k].weight > t->entries[rival].weight ? k : rival;
-    if (pivot->weight < SWAP_BELOW * t->entries[rival].weight)
+    if (pivot->weight < least_pivot(t, t->entries[rival].weight))
         swap_columns(t, row, rival);
 
     NUMBER *value = (NUMBER *)t->dense + pivot->column;
-    if (t->rule.mends && pivot->weight <= TINY)
-        *value = (REAL)(MEND * size);
+    double epsilon = type_epsilon(TYPE_TAG);
+    if (t->rule.mends && pivot->weight <= epsilon)
+        *value = (REAL)(sqrt(epsilon) * size);
     t->has_failed = *value == 0 || !is_finite(*value);
     t->gains[row] = fmax(1, size / TYPED(size_of)(*value));
     pivot->weight = INFINITY;
 }
 
-static axeb_status TYPED(keep_row)(thresher *t, int32_t row, double size) {
+static axeb_status TYPED(keep_row)(thresher *t, int32_t row) {
     NUMBER *dense = t->dense;
     int32_t count = t->lower + 1;
-    double gain = fmax(1, size / TYPED(size_of)(dense[t->entries[t->lower].column]));
     for (int32_t k = count; k < t->count; k++) {
-        candidate e = {t->entries[k].column, as_weight(t->entries[k].weight * gain)};
+        candidate e = {t->entries[k].column, as_weight(t->entries[k].weight * t->gains[row])};
         if (e.weight > t->rule.tolerance)
             t->entries[count++] = e;
         else
@@ -124,7 +124,7 @@ static axeb_status TYPED(factor_rows)(thresher *t) {
         double size = TYPED(take_up_row)(t, row);
         TYPED(eliminate)(t, row, 1 / size);
         TYPED(choose_pivot)(t, row, size);
-        TRY(TYPED(keep_row)(t, row, size));
+        TRY(TYPED(keep_row)(t, row));
     }
     for (; row < t->a->rows; row++)
         TRY(TYPED(keep_unit_row)(t, row));

@@ -1,5 +1,6 @@
 # No caller sees these steps by themselves, so the tests call the layers.
-add_executable(test_arrange main.c samples.c test_entries.c test_matching.c test_orders.c)
+add_executable(test_arrange main.c samples.c test_entries.c test_matching.c test_orders.c
+                            test_threshold.c)
 target_include_directories(test_arrange SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})
 get_target_property(layers axeb LINK_LIBRARIES)
 target_link_libraries(test_arrange PRIVATE ${layers} ${CMOCKA_LIBRARY})

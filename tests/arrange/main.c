@@ -36,7 +36,7 @@ int main(int argc, char **argv) {
 
     int failures = run_entry_tests();
     if (argc == 1)
-        failures += run_matching_tests() + run_order_tests();
+        failures += run_matching_tests() + run_order_tests() + run_threshold_tests();
     if (failures > 0)
         fprintf(stderr, "The last message: %s\n", last_message.text);
     forget();

@@ -23,6 +23,7 @@ extern queue *device;
 int run_matching_tests(void);
 int run_order_tests(void);
 int run_entry_tests(void);
+int run_threshold_tests(void);
 
 /* Zeroed, and freed by forget(). */
 void *lend(int64_t count, size_t size);

@@ -55,7 +55,8 @@ void warm_block(const tiling *t, int64_t tile, const void *values) {
         warm(values, entries, type_size(a->type));
     warm(a->columns, entries, sizeof *a->columns);
     warm(a->offsets, rows, sizeof *a->offsets);
-    warm(a->lower, rows, sizeof *a->lower);
+    if (t->part != WHOLE)
+        warm(a->lower, rows, sizeof *a->lower);
 }
 
 static void find_levels(const tiling *t, int32_t *levels) {
