@@ -1,16 +1,16 @@
 #include "assemble.h"
 
-#include <string.h>
+#include "rows.h"
 
-#include "sort.h"
-#include "span.h"
+enum { FIRST_CAPACITY = 1 << 14, GROWTH = 4, BATCH = 1024 };
 
-enum { FIRST_CAPACITY = 1 << 14, GROWTH = 4 };
-
-static axeb_status grow(axeb_data *d, entry_list *list, int64_t expected) {
-    int64_t capacity = list->count < expected
+axeb_status entry_list_reserve(axeb_data *d, entry_list *list, int64_t count, int64_t expected) {
+    if (count <= list->capacity)
+        return AXEB_OK;
+    int64_t capacity = count <= expected
                            ? smaller(larger(GROWTH * list->count, FIRST_CAPACITY), expected)
-                           : list->count + list->count / 4 + 1;
+                           : list->count + list->count / 4;
+    capacity = larger(capacity, count);
     TRY(arena_resize(&d->arena, &list->values, capacity, data_value_size(d)));
     if (d->format.layout == AXEB_COORDINATE) {
         TRY(arena_resize(&d->arena, &list->rows, capacity, sizeof *list->rows));
@@ -21,8 +21,7 @@ static axeb_status grow(axeb_data *d, entry_list *list, int64_t expected) {
 }
 
 axeb_status entry_list_add(axeb_data *d, entry_list *list, entry e, int64_t expected) {
-    if (list->count == list->capacity)
-        TRY(grow(d, list, expected));
+    TRY(entry_list_reserve(d, list, list->count + 1, expected));
     int64_t k = list->count++;
     value_set(d->width, list->values, k, e.value);
     if (d->format.layout == AXEB_COORDINATE)
@@ -49,110 +48,67 @@ static axeb_status unpack_array(axeb_data *d, const entry_list *list) {
     return AXEB_OK;
 }
 
-static bool has_mirror(const axeb_data *d, const entry_list *list, int64_t k) {
-    return d->format.symmetry != AXEB_GENERAL && list->rows[k] != list->cols[k];
+/* ---- A list that is sorted by rows becomes the matrix where it lies ---- */
+
+typedef struct assembly {
+    axeb_data *data;
+    const entry_list *list;
+    int parts;
+    bool is_unsorted[MOST_PARTS];
+} assembly;
+
+static void check_order(void *job, int part) {
+    assembly *a = job;
+    const int32_t *rows = a->list->rows;
+    span s = crew_share(a->list->count - 1, a->parts, part);
+    int descents = 0;
+    for (int64_t start = s.begin; start < s.end && !descents; start += BATCH)
+        for (int64_t k = start; k < smaller(start + BATCH, s.end); k++)
+            descents |= rows[k] > rows[k + 1];
+    a->is_unsorted[part] = descents;
 }
 
-static void place(axeb_data *d, int32_t row, int32_t col, scalar value) {
-    int64_t k = d->offsets[row + 1]++;
-    d->columns[k] = col;
-    value_set(d->width, d->values, k, value);
+static bool is_sorted_by_rows(assembly *a) {
+    crew_run(a->data->cpu, a->parts, check_order, a);
+    return !memchr(a->is_unsorted, true, (size_t)a->parts);
 }
 
-/* A counting sort. offsets[i + 1] is first the length of row i, then its start, and then moves
- * along the row to finish at its end. */
-static axeb_status scatter_into_rows(axeb_data *d, const entry_list *list) {
-    int64_t nnz = list->count;
-    for (int64_t k = 0; k < list->count; k++)
-        nnz += has_mirror(d, list, k);
-    TRY(data_take_sparse(d, nnz));
+static void find_row_starts(void *job, int part) {
+    const assembly *a = job;
+    const int32_t *rows = a->list->rows;
+    int64_t *offsets = a->data->offsets, count = a->list->count;
+    span s = crew_share(count + 1, a->parts, part);
+    int64_t next = s.begin == 0 ? 0 : rows[s.begin - 1] + 1;
+    for (int64_t k = s.begin; k < s.end; k++)
+        for (int64_t row = k < count ? rows[k] : a->data->rows; next <= row; next++)
+            offsets[next] = k;
+}
 
-    for (int64_t k = 0; k < list->count; k++) {
-        d->offsets[list->rows[k] + 1]++;
-        if (has_mirror(d, list, k))
-            d->offsets[list->cols[k] + 1]++;
-    }
-    for (int64_t i = 0, start = 0; i < d->rows; i++) {
-        int64_t length = d->offsets[i + 1];
-        d->offsets[i + 1] = start;
-        start += length;
-    }
-    for (int64_t k = 0; k < list->count; k++) {
-        scalar value = value_at(d->width, list->values, k);
-        place(d, list->rows[k], list->cols[k], value);
-        if (has_mirror(d, list, k))
-            place(d, list->cols[k], list->rows[k], value_mirrored(d->format.symmetry, value));
-    }
+static axeb_status adopt_list(assembly *a) {
+    axeb_data *d = a->data;
+    TRY(data_check_sparse_room(d, a->list->count, 1));
+    TRY(TAKE(&d->arena, d->offsets, d->rows + 1));
+    crew_run(d->cpu, a->parts, find_row_starts, a);
+    d->columns = a->list->cols, d->values = a->list->values;
+    arena_drop(&d->arena, a->list->rows);
+    return AXEB_OK;
+}
+
+axeb_status assemble_noting_sums(axeb_data *d, const entry_list *list, bool *has_sums) {
+    *has_sums = false;
+    if (d->format.layout == AXEB_ARRAY)
+        return unpack_array(d, list);
+    assembly a = {.data = d, .list = list, .parts = crew_size(d->cpu, list->count)};
+    bool is_whole = d->format.symmetry == AXEB_GENERAL && list->count > 0;
+    bool has_no_slack = list->count == list->capacity;
+    TRY(is_whole && has_no_slack && is_sorted_by_rows(&a) ? adopt_list(&a) : scatter_list(d, list));
+    int64_t listed = d->offsets[d->rows];
+    TRY(tidy_rows(d));
+    *has_sums = d->offsets[d->rows] < listed;
     return AXEB_OK;
 }
 
 axeb_status assemble(axeb_data *d, const entry_list *list) {
-    if (d->format.layout == AXEB_ARRAY)
-        return unpack_array(d, list);
-    TRY(scatter_into_rows(d, list));
-    arena_drop(&d->arena, list->rows);
-    arena_drop(&d->arena, list->cols);
-    arena_drop(&d->arena, list->values);
-    return tidy_rows(d);
-}
-
-/* The length of the longest row that is unsorted or has duplicates, or 0. */
-static int64_t longest_untidy_row(const axeb_data *d) {
-    int64_t longest = 0;
-    for (int64_t i = 0; i < d->rows; i++) {
-        int64_t start = d->offsets[i], end = d->offsets[i + 1];
-        for (int64_t k = start + 1; k < end && end - start > longest; k++)
-            if (d->columns[k] <= d->columns[k - 1])
-                longest = end - start;
-    }
-    return longest;
-}
-
-typedef struct row_scratch {
-    int64_t *sources;
-    double *values;
-} row_scratch;
-
-static void sort_entries(axeb_data *d, int64_t start, int64_t count, row_scratch scratch) {
-    for (int64_t k = 0; k < count; k++)
-        scratch.sources[k] = k;
-    memcpy(scratch.values, d->values + start * d->width, (size_t)count * data_value_size(d));
-    sort_row(d->columns + start, scratch.sources, count);
-    for (int64_t k = 0; k < count; k++)
-        value_set(d->width, d->values, start + k,
-                  value_at(d->width, scratch.values, scratch.sources[k]));
-}
-
-/* Moves the sorted entries [start, end) down to `to`, summing duplicates. Returns the new end. */
-static int64_t merge_entries(axeb_data *d, int64_t start, int64_t end, int64_t to) {
-    for (int64_t k = start; k < end; to++) {
-        int32_t column = d->columns[k];
-        scalar sum = value_at(d->width, d->values, k);
-        for (k++; k < end && d->columns[k] == column; k++) {
-            scalar term = value_at(d->width, d->values, k);
-            sum = (scalar){sum.re + term.re, sum.im + term.im};
-        }
-        d->columns[to] = column;
-        value_set(d->width, d->values, to, sum);
-    }
-    return to;
-}
-
-axeb_status tidy_rows(axeb_data *d) {
-    int64_t longest = longest_untidy_row(d);
-    if (longest == 0)
-        return AXEB_OK;
-    row_scratch scratch = {0};
-    TRY(TAKE(&d->arena, scratch.sources, longest));
-    TRY(TAKE(&d->arena, scratch.values, longest * d->width));
-    for (int64_t i = 0, start = 0; i < d->rows; i++) {
-        int64_t end = d->offsets[i + 1];
-        if (end - start <= longest)
-            sort_entries(d, start, end - start, scratch);
-        d->offsets[i + 1] = merge_entries(d, start, end, d->offsets[i]);
-        start = end;
-    }
-    arena_drop(&d->arena, scratch.sources);
-    arena_drop(&d->arena, scratch.values);
-    return AXEB_OK;
+    bool has_sums = false;
+    return assemble_noting_sums(d, list, &has_sums);
 }

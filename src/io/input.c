@@ -4,8 +4,10 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "crew.h"
 #include "generate.h"
 #include "span.h"
 
@@ -40,16 +42,51 @@ static axeb_status pull_part(void *state, void *bytes, size_t wanted, size_t *go
     return AXEB_OK;
 }
 
+int64_t input_length(const input *in) {
+    return in->from.pull == pull_file ? in->file_bytes : 0;
+}
+
+typedef struct shared_read {
+    int file, parts;
+    char *to;
+    int64_t offset, wanted, got[MOST_PARTS];
+} shared_read;
+
+static void read_part(void *job, int part) {
+    shared_read *r = job;
+    span s = crew_share(r->wanted, r->parts, part);
+    r->got[part] = pread(r->file, r->to + s.begin, (size_t)span_length(s), r->offset + s.begin);
+}
+
+/* Each thread reads what it will parse. Whatever goes wrong is left for pull_file() to meet. */
+static void read_together(input *in, queue *cpu) {
+    shared_read r = {.file = in->file, .to = in->end, .wanted = in->text + in->room - in->end};
+    r.parts = input_length(in) ? crew_size(cpu, r.wanted) : 1;
+    if (r.parts == 1 || (r.offset = lseek(in->file, 0, SEEK_CUR)) < 0)
+        return;
+    crew_run(cpu, r.parts, read_part, &r);
+    int64_t got = 0;
+    for (int k = 0; k < r.parts && got == crew_share(r.wanted, r.parts, k).begin; k++)
+        got += larger(r.got[k], 0);
+    if (lseek(in->file, r.offset + got, SEEK_SET) >= 0)
+        in->end += got;
+}
+
 /* Moves the unread bytes to the front and fills the rest of the room. */
-static axeb_status refill(input *in) {
+static axeb_status refill_with(input *in, queue *cpu) {
     size_t kept = (size_t)(in->end - in->next), got = 0;
     memmove(in->text, in->next, kept);
     in->next = in->text, in->end = in->text + kept;
-    TRY(in->from.pull(in->from.state, in->end, (size_t)in->room - kept, &got));
+    read_together(in, cpu);
+    TRY(in->from.pull(in->from.state, in->end, (size_t)(in->text + in->room - in->end), &got));
     in->end += got;
     memset(in->end, 0, INPUT_SLACK);
     in->ended = in->end - in->text < in->room;
     return AXEB_OK;
+}
+
+static axeb_status refill(input *in) {
+    return refill_with(in, NULL);
 }
 
 static axeb_status widen(input *in, int64_t room) {
@@ -111,6 +148,8 @@ axeb_status input_open(input *in, heap *host, const char *path) {
     if (in->file < 0)
         return refuse_path(host->message, path);
     in->owns_file = !standard;
+    struct stat facts;
+    in->file_bytes = fstat(in->file, &facts) == 0 && S_ISREG(facts.st_mode) ? facts.st_size : 0;
     return read_first_block(in);
 }
 
@@ -209,6 +248,21 @@ axeb_status input_data_line(input *in, line *l) {
     do
         TRY(input_line(in, l));
     while (l->at && *l->at == '%');
+    return AXEB_OK;
+}
+
+/* A thread's share fits its cache. A decoder fails as it fills the room, so its room must not
+ * depend on the threads: that would change which error comes first. */
+axeb_status input_block(input *in, queue *cpu, int64_t most, line *lines) {
+    enum { DECODED_BLOCKS = 8 };
+    int64_t blocks = input_length(in) ? 2 * crew_size(cpu, INT32_MAX) : DECODED_BLOCKS;
+    int64_t room = smaller(most / INPUT_BLOCK, blocks) * INPUT_BLOCK;
+    if (room > in->room)
+        TRY(widen(in, room));
+    if (!in->ended && in->end - in->next < in->room / 2)
+        TRY(refill_with(in, cpu));
+    char *last = memrchr(in->next, in->newline, (size_t)(in->end - in->next));
+    *lines = (line){in->next, last ? last + 1 : in->next};
     return AXEB_OK;
 }
 

@@ -16,6 +16,8 @@ typedef struct line {
 /* The text starts with room for a block. The slack after its end may be read. */
 enum { INPUT_BLOCK = 1 << 18, INPUT_SLACK = 32 };
 
+struct queue;
+
 /* Must stay at its address while it is open. */
 typedef struct input {
     arena arena;
@@ -26,6 +28,7 @@ typedef struct input {
 
     supply from;
     int file;
+    int64_t file_bytes; /* of a regular file, and else 0 */
     bool owns_file, ended;
     char newline;
     char *text, *next, *end; /* [next, end) is read, but not yet handed out */
@@ -62,7 +65,14 @@ axeb_status input_raw_line(input *in, line *l);
 /* The same for the next line that is not blank, from its first word. */
 axeb_status input_line(input *in, line *l);
 
-/* The same, passing over comments. */
+/* Shows the whole lines among the next bytes, without taking them. It reads from a block up to
+ * `most` bytes, with the queue's threads where it can. */
+axeb_status input_block(input *in, struct queue *cpu, int64_t most, line *lines);
+
+/* How many bytes the text has, or 0 if that cannot be known before its end. */
+int64_t input_length(const input *in);
+
+/* As input_line(), passing over comments. */
 axeb_status input_data_line(input *in, line *l);
 
 /* Fails with "NAME:LINE: " and the cause. */

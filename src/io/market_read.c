@@ -4,6 +4,8 @@
 
 #include "assemble.h"
 #include "market.h"
+#include "market_block.h"
+#include "span.h"
 #include "token.h"
 
 static axeb_status take_index(market_reader *r, line *l, const char *what, int64_t size,
@@ -44,11 +46,11 @@ static axeb_status take_value(market_reader *r, line *l, scalar *value) {
 static axeb_status check_symmetry(market_reader *r, entry e) {
     axeb_symmetry symmetry = r->data->format.symmetry;
     if (e.row == e.col) {
-        if (symmetry == AXEB_SKEW_SYMMETRIC && !value_is_zero(e.value))
-            return REFUSE(r->in, "the diagonal of a skew-symmetric matrix must be zero");
-        if (symmetry == AXEB_HERMITIAN && e.value.im != 0)
-            return REFUSE(r->in, "the diagonal of a hermitian matrix must be real");
-        return AXEB_OK;
+        if (may_be_on_diagonal(symmetry, e.value))
+            return AXEB_OK;
+        return REFUSE(r->in, "the diagonal of a %s matrix must be %s",
+                      market_symmetry_name((int)symmetry),
+                      symmetry == AXEB_HERMITIAN ? "real" : "zero");
     }
     *(e.row > e.col ? &r->lower_line : &r->upper_line) = r->in->line_number;
     if (r->lower_line && r->upper_line)
@@ -92,17 +94,31 @@ axeb_status market_refuse_sum(const market_reader *r, int64_t row, int64_t col) 
                   (long long)row + 1, (long long)col + 1);
 }
 
-static axeb_status fill(market_reader *r) {
-    entry_list list = {0};
-    entry e;
+/* The rest of a block, or one line that is in none, goes the careful way. */
+static axeb_status take_entries(market_reader *r, entry_list *list) {
     while (r->count < r->header.entries) {
-        TRY(market_take_entry(r, &e));
-        TRY(entry_list_add(r->data, &list, e, r->header.entries));
+        int64_t before = r->count, left = 0;
+        TRY(market_take_block(r, list, &left));
+        int64_t last_line = r->in->line_number + larger(left, r->count == before);
+        while (r->in->line_number < last_line && r->count < r->header.entries) {
+            entry e;
+            TRY(market_take_entry(r, &e));
+            TRY(entry_list_add(r->data, list, e, r->header.entries));
+        }
     }
-    TRY(market_require_end(r));
-    TRY(assemble(r->data, &list));
-    return data_find_refused(r->data, entry_is_finite, &e) ? market_refuse_sum(r, e.row, e.col)
-                                                           : AXEB_OK;
+    return market_require_end(r);
+}
+
+static axeb_status fill(market_reader *r) {
+    axeb_data *d = r->data;
+    entry_list list = {0};
+    TRY(take_entries(r, &list));
+    bool has_sums = false;
+    TRY(assemble_noting_sums(d, &list, &has_sums));
+    entry e;
+    if (has_sums && data_find_refused(d, entry_is_finite, &e))
+        return market_refuse_sum(r, e.row, e.col);
+    return AXEB_OK;
 }
 
 axeb_status market_open(market_reader *r, axeb_data *d, input *in) {

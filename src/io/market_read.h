@@ -13,6 +13,11 @@ typedef struct market_reader {
     int64_t lower_line, upper_line; /* the latest with an entry in each triangle, or 0 */
 } market_reader;
 
+static inline bool may_be_on_diagonal(axeb_symmetry symmetry, scalar value) {
+    return symmetry == AXEB_SKEW_SYMMETRIC ? value_is_zero(value)
+                                           : symmetry != AXEB_HERMITIAN || value.im == 0;
+}
+
 /* Gives an empty matrix its format and sizes. */
 axeb_status market_open(market_reader *r, axeb_data *d, input *in);
 

@@ -1,5 +1,4 @@
-/* strtod() and printf() are exact but slow, so they get only what extended precision cannot
- * settle. */
+/* strtod() and printf() are exact but slow, so they get only what 64 bits cannot settle. */
 #include "number.h"
 
 #include <float.h>
@@ -8,15 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* digits * 10^exponent */
-typedef struct decimal {
-    uint64_t digits;
-    int64_t exponent;
-} decimal;
+#include "decimal.h"
 
-/* With a 64-bit significand, 19 digits and the powers of ten up to the 27th are exact. */
-enum { HAVE_EXTENDED = LDBL_MANT_DIG == 64 || LDBL_MANT_DIG == 113 };
-enum { EXACT_DIGITS = 19, EXACT_POWER = 27, HUGE_EXPONENT = 1 << 24 };
+enum { EXACT_POWER = 27 };
 
 static const long double powers_of_ten[EXACT_POWER + 1] = {
     1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,  1e8L,  1e9L,
@@ -27,69 +20,50 @@ static long double scale(long double x, int64_t exponent) {
     return exponent < 0 ? x / powers_of_ten[-exponent] : x * powers_of_ten[exponent];
 }
 
-/* Rounds twice, to extended and then to double. That equals rounding once unless the first result
- * lies midway between two doubles, which is when stepping as far again reaches a double. */
-static bool nearest_double(decimal d, double *value) {
-    if (!HAVE_EXTENDED || d.exponent < -EXACT_POWER || d.exponent > EXACT_POWER)
-        return false;
-    long double extended = scale((long double)d.digits, d.exponent);
-    *value = (double)extended;
-    long double beyond = extended + (extended - *value);
-    return extended == *value || (double)beyond != beyond;
-}
+/* A number's first EXACT_DIGITS digits after its leading zeros. */
+typedef struct reading {
+    decimal kept;
+    int count;
+    bool was_cut;
+} reading;
 
-/* The digits may wrap around; the caller counts them. */
-static char *take_digits(char *text, uint64_t *digits) {
-    uint64_t sum = *digits;
+static char *take_digits(char *text, reading *r) {
     for (; is_digit(*text); text++)
-        sum = 10 * sum + (uint64_t)(*text - '0');
-    *digits = sum;
+        if (r->count < EXACT_DIGITS) {
+            r->kept.digits = 10 * r->kept.digits + (uint64_t)(*text - '0');
+            r->count += r->kept.digits != 0;
+        } else {
+            r->kept.exponent++, r->was_cut = true;
+        }
     return text;
 }
 
-static char *skip_sign(char *text) {
-    return text + (*text == '-' || *text == '+');
-}
-
-static char *take_exponent(char *text, int64_t *exponent) {
-    if ((*text != 'e' && *text != 'E' && *text != 'd' && *text != 'D') ||
-        !is_digit(*skip_sign(text + 1)))
-        return text;
-    *text++ = 'E';
-    int64_t sign = *text == '-' ? -1 : 1, size = 0;
-    for (text = skip_sign(text); is_digit(*text); text++)
-        if (size < HUGE_EXPONENT)
-            size = 10 * size + (*text - '0');
-    *exponent += sign * size;
-    return text;
-}
-
-static int64_t leading_zeros(const char *text) {
-    int64_t zeros = 0;
-    for (; *text == '0' || *text == '.'; text++)
-        zeros += *text == '0';
-    return zeros;
+/* strtod() knows no D, so an E stands in for it meanwhile. */
+static double parse_slowly(char *text, char *letter, const char *end, locale_t c_locale) {
+    if (letter == end)
+        return strtod_l(text, NULL, c_locale);
+    char written = *letter;
+    *letter = 'E';
+    double value = strtod_l(text, NULL, c_locale);
+    *letter = written;
+    return value;
 }
 
 char *parse_real(char *text, locale_t c_locale, double *value) {
-    decimal d = {0};
-    char *first = skip_sign(text), *end = take_digits(first, &d.digits);
-    int64_t count = end - first;
-    if (*end == '.') {
-        char *fraction = end + 1;
-        end = take_digits(fraction, &d.digits);
-        d.exponent = fraction - end;
-        count += end - fraction;
-    }
-    if (count == 0)
+    reading r = {0};
+    char *first = text + (*text == '-' || *text == '+'), *letter = take_digits(first, &r);
+    if (letter == first && !(*first == '.' && is_digit(first[1])))
         return NULL;
-    end = take_exponent(end, &d.exponent);
-
-    bool fits = count <= EXACT_DIGITS || count - leading_zeros(first) <= EXACT_DIGITS;
-    if (fits && nearest_double(d, value))
+    if (*letter == '.') {
+        char *fraction = letter + 1;
+        letter = take_digits(fraction, &r);
+        r.kept.exponent -= letter - fraction;
+    }
+    char *end = parse_exponent(letter, &r.kept.exponent);
+    if (nearest_double(r.kept, r.was_cut, value))
         *value = *text == '-' ? -*value : *value;
     else
-        *value = strtod_l(text, NULL, c_locale);
+        *value = parse_slowly(text, letter, end, c_locale);
     return end;
 }
 
@@ -116,7 +90,7 @@ static decimal seventeen_digits(double x) {
     for (; *at != 'e'; at++)
         if (is_digit(*at))
             d.digits = 10 * d.digits + (uint64_t)(*at - '0');
-    (void)take_exponent(at, &d.exponent);
+    (void)parse_exponent(at, &d.exponent);
     return without_final_zeros(d);
 }
 
@@ -129,7 +103,7 @@ static decimal short_digits(double x) {
             decimal d = without_final_zeros(
                 (decimal){(uint64_t)llrintl(scale(unit, places)), leading - places});
             double back = 0;
-            if (nearest_double(d, &back) && back == x)
+            if (nearest_double(d, false, &back) && back == x)
                 return d;
         }
     }

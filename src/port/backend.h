@@ -40,6 +40,8 @@ typedef struct meanwhile {
 
 #define NOTHING_MEANWHILE ((meanwhile){0})
 
+typedef void host_task(void *job, int part);
+
 /* A row or position that does not exist. It is larger than any that does. */
 #define NOWHERE INT64_MAX
 
@@ -250,6 +252,13 @@ struct backend {
     axeb_status (*sweeps_solve)(queue *q, sweeps *s, const void *b, void *x, bool ordered,
                                 const int32_t *gate);
     void (*sweeps_destroy)(sweeps *s);
+
+    /* ---- Host work of other layers. NULL on a GPU. ---- */
+
+    /* How many threads are worth using for `work`, counted in entries touched. */
+    int (*count_threads)(const queue *q, int64_t work);
+    /* Calls run(job, k) for each k below `parts`, in any order or at once, and waits for all. */
+    void (*run_parts)(queue *q, int parts, host_task *run, void *job);
 };
 
 /* What a back end offers before it has a queue. The CUDA library exports one. */

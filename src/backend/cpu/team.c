@@ -80,3 +80,20 @@ tally team_share(queue *q, int64_t count, int64_t work, kernel *run, const void 
         tally_add(&total, &parts[k]);
     return total;
 }
+
+typedef struct parts_job {
+    host_task *run;
+    void *job;
+} parts_job;
+
+static void run_some_parts(const void *job, span parts, tally *found) {
+    (void)found;
+    const parts_job *j = job;
+    for (int64_t k = parts.begin; k < parts.end; k++)
+        j->run(j->job, (int)k);
+}
+
+void team_run_parts(queue *q, int parts, host_task *run, void *job) {
+    int64_t work = larger((int64_t)parts * LEAST_SHARE, LEAST_WORK);
+    team_share(q, parts, work, run_some_parts, &(parts_job){run, job});
+}

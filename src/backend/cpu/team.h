@@ -58,4 +58,6 @@ static inline void team_each(queue *q, int64_t work, kernel *run, const void *jo
     team_share(q, team_size(q, work), work, run, job);
 }
 
+void team_run_parts(queue *q, int parts, host_task *run, void *job);
+
 #endif

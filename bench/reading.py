@@ -1,0 +1,165 @@
+"""Times the reading of Matrix Market files by axeb and by SciPy, on the same cores.
+
+python3 bench/reading.py build/libaxeb.so [--megabytes 500] [--threads 1 16] [--order shuffled]
+
+Every reading runs in a process of its own. axeb's time is that to the finished CSR arrays.
+"""
+
+from __future__ import annotations
+
+import argparse
+import ctypes
+import hashlib
+import importlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any, NamedTuple
+
+ORDERS = ("rows", "columns", "shuffled", "symmetric", "symmetric-shuffled")
+ROW_LENGTH = 16
+LINE_BYTES = 36
+
+
+class Reading(NamedTuple):
+    seconds: float  # SciPy's are those of mmread alone
+    seconds_to_csr: float
+    peak_bytes: int
+    csr_bytes: int
+    digest: str
+
+
+class Csr(ctypes.Structure):
+    """axeb_csr"""
+
+    _fields_ = (
+        *((name, ctypes.c_int32) for name in ("type", "base", "offset_bits", "column_bits")),
+        *((name, ctypes.c_int64) for name in ("rows", "cols", "nnz")),
+        *((name, ctypes.c_void_p) for name in ("offsets", "columns", "values")),
+    )
+
+
+def write_matrix(path: Path, order: str, megabytes: float) -> None:
+    """Distinct random columns in each row, and random values of 17 digits."""
+    numpy, io, sparse = map(importlib.import_module, ("numpy", "scipy.io", "scipy.sparse"))
+    rng = numpy.random.default_rng(1)
+    n = int(megabytes * 1e6 / LINE_BYTES / ROW_LENGTH)
+    rows = numpy.repeat(numpy.arange(n), ROW_LENGTH)
+    cols = rng.integers(n, size=rows.size)
+    symmetric = order.startswith("symmetric")
+    if symmetric:
+        rows, cols = numpy.maximum(rows, cols), numpy.minimum(rows, cols)
+    a = sparse.coo_matrix((rng.uniform(-1, 1, rows.size), (rows, cols)), shape=(n, n))
+    a = (a.tocsr() if order == "rows" else a.tocsc()).tocoo()
+    if order.endswith("shuffled"):
+        k = rng.permutation(a.nnz)
+        a = sparse.coo_matrix((a.data[k], (a.row[k], a.col[k])), shape=(n, n))
+    io.mmwrite(path, a, precision=17, symmetry="symmetric" if symmetric else "general")
+
+
+def peak_bytes() -> int:
+    """Of this process alone: getrusage() would count its parent's too."""
+    return 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+
+
+def digest(arrays: list[Any]) -> str:
+    return " ".join(hashlib.sha1(array).hexdigest() for array in arrays)
+
+
+def read_with_axeb(library: str, path: str, threads: int) -> Reading:
+    axeb = ctypes.CDLL(library)
+    axeb.axeb_message.restype = ctypes.c_char_p
+    context, data, a = ctypes.c_void_p(), ctypes.c_void_p(), Csr()
+
+    def check(status: int) -> None:
+        if status != 0:
+            sys.exit(axeb.axeb_message(context).decode())
+
+    check(axeb.axeb_context_create(ctypes.byref(context)))
+    check(axeb.axeb_set_option(context, b"threads", str(threads).encode()))
+    start = time.perf_counter()
+    check(axeb.axeb_data_load(context, path.encode(), ctypes.byref(data)))
+    check(axeb.axeb_data_csr(data, ctypes.byref(a)))
+    seconds, peak = time.perf_counter() - start, peak_bytes()
+    parts = (a.offsets, 8 * (a.rows + 1)), (a.columns, 4 * a.nnz), (a.values, 8 * a.nnz)
+    arrays = [(ctypes.c_char * size).from_address(address) for address, size in parts]
+    return Reading(seconds, seconds, peak, sum(map(len, arrays)), digest(arrays))
+
+
+def read_with_scipy(path: str, threads: int) -> Reading:
+    reader: Any = importlib.import_module("scipy.io._fast_matrix_market")
+    importlib.import_module("scipy.sparse")
+    reader.PARALLELISM = threads
+    start = time.perf_counter()
+    entries = reader.mmread(path)
+    seconds = time.perf_counter() - start
+    a = entries.tocsr()
+    seconds_to_csr, peak = time.perf_counter() - start, peak_bytes()
+    arrays = [a.indptr.astype("int64"), a.indices.astype("int32"), a.data]
+    return Reading(seconds, seconds_to_csr, peak, sum(x.nbytes for x in arrays), digest(arrays))
+
+
+def read_apart(library: str, side: str, path: Path, threads: int) -> Reading:
+    cores = sorted(os.sched_getaffinity(0))[:threads]
+    result = subprocess.run(
+        [sys.executable, __file__, library, "--read", side, path, "--threads", str(threads)],
+        stdout=subprocess.PIPE,
+        preexec_fn=lambda: os.sched_setaffinity(0, cores),
+        check=True,
+    )
+    return Reading(*json.loads(result.stdout))
+
+
+def compare(options: argparse.Namespace, order: str, path: Path, tenth: Path, threads: int) -> None:
+    runs = ("axeb", path), ("scipy", path), ("axeb", tenth)
+    rounds = [
+        [read_apart(options.library, side, file, threads) for side, file in runs]
+        for _ in range(options.repeat)
+    ]
+    if len({reading.digest for readings in rounds for reading in readings[:2]}) != 1:
+        sys.exit(f"axeb and SciPy read different matrices ({order}, {threads} threads)")
+    ours, theirs, small = (min(readings) for readings in zip(*rounds))
+    to_csr = min(readings[1].seconds_to_csr for readings in rounds)
+    peak = max(readings[0].peak_bytes for readings in rounds)
+    print(
+        f"{order:18} {path.stat().st_size / 1e6:5.0f} {threads:7} {ours.seconds:7.3f}"
+        f" {theirs.seconds:8.3f} {theirs.seconds / ours.seconds:6.2f} {to_csr / ours.seconds:10.2f}"
+        f" {peak / ours.csr_bytes:8.2f} {ours.seconds / small.seconds:7.1f}",
+        flush=True,
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("library", help="the path of libaxeb.so")
+    parser.add_argument("--megabytes", type=float, default=500)
+    cores = len(os.sched_getaffinity(0))
+    parser.add_argument("--threads", type=int, nargs="+", default=sorted({1, cores}))
+    parser.add_argument("--order", nargs="+", choices=ORDERS, default=ORDERS)
+    parser.add_argument("--repeat", type=int, default=3)
+    parser.add_argument("--read", nargs=2, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.read:
+        (side, name), threads = options.read, options.threads[0]
+        if side == "axeb":
+            print(json.dumps(read_with_axeb(options.library, name, threads)))
+        else:
+            print(json.dumps(read_with_scipy(name, threads)))
+        return
+
+    print("order                 MB threads  axeb s mmread s  ratio with tocsr peak/CSR scaling")
+    with tempfile.TemporaryDirectory() as folder:
+        path, tenth = Path(folder, "whole.mtx"), Path(folder, "tenth.mtx")
+        for order in options.order:
+            write_matrix(path, order, options.megabytes)
+            write_matrix(tenth, order, options.megabytes / 10)
+            for threads in options.threads:
+                compare(options, order, path, tenth, threads)
+
+
+if __name__ == "__main__":
+    main()
