@@ -26,6 +26,11 @@ typedef struct cell {
 /* A delimiter of ' ' stands for any run of blanks. After the last cell, rest->at is NULL. */
 cell take_cell(line *rest, char delimiter, locale_t c_locale);
 
+/* pandas writes NaN in a single column as "", which is thus no empty row. */
+static inline bool is_lone_empty_cell(line l) {
+    return l.end - l.at == 2 && l.at[0] == '"' && l.at[1] == '"';
+}
+
 /* Whether a number is only digits. */
 bool cell_is_count(cell c);
 

@@ -35,7 +35,7 @@ static void add_cell(shape *s, cell c, int64_t column) {
 }
 
 static shape shape_of(const input *in, line l, char delimiter) {
-    shape s = {{l, in->line_number}, delimiter, .counts_up = delimiter != ' '};
+    shape s = {{l, in->line_number}, delimiter, .first.text = l, .counts_up = delimiter != ' '};
     for (int64_t column = 0; l.at; column++)
         add_cell(&s, take_cell(&l, delimiter, in->c_locale), column);
     return s;
@@ -93,6 +93,8 @@ static axeb_status next_shape(table_lines *lines, shape *s) {
         if (!take_sep_line(lines, l))
             *s = lines->delimiter ? shape_of(lines->in, l, lines->delimiter)
                                   : best_shape(lines->in, l);
+        if (is_lone_empty_cell(l))
+            s->width = s->damaged = 1;
     }
     if (s->has_open_quote)
         return REFUSE(lines->in, "a quote is not closed; a cell cannot hold a line break");

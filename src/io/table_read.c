@@ -138,8 +138,7 @@ static bool is_only_separators(line l, char delimiter) {
 
 static axeb_status take_row(table *t, line l) {
     const table_head *h = &t->head;
-    /* This is how pandas writes NaN in a single column. */
-    if (is_only_separators(l, h->delimiter) && strcmp(l.at, "\"\"") != 0)
+    if (is_only_separators(l, h->delimiter) && !is_lone_empty_cell(l))
         return AXEB_OK;
     char delimiter = h->delimiter;
     if (delimiter == '\t' && h->cols > 1 && !strchr(l.at, '\t'))

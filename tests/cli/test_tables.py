@@ -127,7 +127,7 @@ class Tables(HostTest):
             (1, '"x", is not a number', "1,x,y\n" + CSV),
             (1, '"l.5", is not a number', "l.5\n2\n"),
             (2, '"1.5x", is not a number', "b\n1.5x\n2\n"),
-            (1, "mixes text and numbers", "a,1,2\nnote\nb,3,4\nc,5,6\n"),
+            (1, "mixes text and numbers", "a,1\nnote\nb,3\nc,5\n"),
             (1, '"%", is not a number', "1 5 %\n2 6 %\n"),
             (1, '"(5)", is not a number', "(5)\n2\n"),
             (1, '"NaN", is not a finite', "NaN\n2\n"),
