@@ -1,6 +1,6 @@
 # Fronts CMake. Each target first installs the Debian or Ubuntu packages that it lacks.
-#   make build     the libraries, the command and the benchmarks, in build/; with MPI and Fortran
-#                  if it can
+#   make build     the libraries, the command and the benchmarks, in build/; with SuperLU, MPI and
+#                  Fortran if it can
 #   make demo      solves a generated problem, on the GPU if there is one
 #   make test      runs the tests; those for a GPU are skipped without one
 #   make install   copies a relocatable install to PREFIX
@@ -21,7 +21,8 @@ compile = MAKEFLAGS=--no-print-directory cmake --build "$(BUILD)" --parallel $(J
 # Installs the packages of jobs $(2) if it can, unless the flags turn option $(1) off.
 try = $(if $(findstring $(1)=OFF,$(CMAKE_FLAGS)),true,sh scripts/need.sh $(2)) || \
 	echo "axeb: going on without them, and without what needs them" >&2
-try_extras = $(call try,AXEB_MPI,mpi $(1)); $(call try,AXEB_FORTRAN,fortran)
+try_direct = $(call try,AXEB_SUPERLU,direct)
+try_extras = $(try_direct); $(call try,AXEB_MPI,mpi $(1)); $(call try,AXEB_FORTRAN,fortran)
 
 build:
 	@sh scripts/need.sh build
@@ -31,6 +32,7 @@ build:
 
 demo:
 	@sh scripts/need.sh build
+	@$(try_direct)
 	$(call configure,-DAXEB_TESTS=OFF)
 	$(call compile,--target axeb_cli)
 	"$(BUILD)/axeb" solve gen:poisson7:100

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: need.sh build|mpi|fortran|test|scalapack|lint|peers...
+# Usage: need.sh build|direct|mpi|fortran|test|scalapack|lint|peers...
 # Installs the Debian or Ubuntu packages that those jobs lack. It looks for the tools themselves,
 # so one that came from elsewhere counts, and nothing is installed if nothing is missing.
 set -eu
@@ -40,6 +40,11 @@ missing_for_build() {
     if have nvcc || [ -x /usr/local/cuda/bin/nvcc ]; then
         have "${CUDAHOSTCXX:-g++}" || echo g++
     fi
+}
+
+missing_for_direct() {
+    have_header superlu/slu_ddefs.h || have_header slu_ddefs.h || echo libsuperlu-dev
+    have_header suitesparse/amd.h || have_header amd.h || echo libsuitesparse-dev
 }
 
 missing_for_mpi() {

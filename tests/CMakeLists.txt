@@ -148,7 +148,8 @@ add_test(NAME packages
 if(NOT AXEB_SANITIZE)
   set(check_exports sh ${CMAKE_CURRENT_SOURCE_DIR}/check_exports.sh)
   set(headers ${PROJECT_SOURCE_DIR}/include/axeb)
-  add_test(NAME exports COMMAND ${check_exports} ${headers}/axeb.h "cu|nv|nccl|mpi|axeb_mpi"
+  add_test(NAME exports COMMAND ${check_exports} ${headers}/axeb.h
+                                "cu|nv|nccl|mpi|axeb_mpi|superlu|amd|blas|openblas"
                                 $<TARGET_FILE:axeb> $<TARGET_FILE:axeb_cli>)
   if(TARGET axeb_mpi)
     add_test(NAME exports_mpi COMMAND ${check_exports} ${headers}/axeb_mpi.h "cu|nv|nccl|scalapack"

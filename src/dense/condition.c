@@ -26,6 +26,7 @@ double probes_bytes(view a) {
 }
 
 axeb_status probes_init(probes *p, workspace *w, view a) {
+    p->hasty = false;
     TRY(workspace_take_packed(w, column_for(a), &p->x));
     TRY(workspace_take_packed(w, column_for(a), &p->y));
     return arena_take(&w->host, &p->host_x, view_bytes(p->x), 1);
@@ -72,12 +73,12 @@ static axeb_status find_steepest(estimator *e, int64_t *column) {
 }
 
 /* From the mean of M's columns, climbs from column to column while their norms grow. */
-static axeb_status ascend(estimator *e, double *largest) {
+static axeb_status ascend(estimator *e, int ascents, double *largest) {
     clear_probe(e);
     for (int64_t i = 0; i < e->x.rows; i++)
         set_probe(e, i, 1 / (double)e->x.rows);
     TRY(try_probe(e, largest));
-    for (int64_t k = 0, last = -1, column = 0; k < MOST_ASCENTS; k++, last = column) {
+    for (int64_t k = 0, last = -1, column = 0; k < ascents; k++, last = column) {
         double size = 0;
         TRY(find_steepest(e, &column));
         if (e->overflowed || column == last)
@@ -118,8 +119,8 @@ axeb_status condition_estimate(const probes *p, const gauge *g, operand *a, axeb
                    .unit = ldexp(1, ilogb(a_norm) / 2)};
 
     double climbed = 0, alternating = 0;
-    TRY(ascend(&e, &climbed));
-    if (order.end > 1)
+    TRY(ascend(&e, p->hasty ? 1 : MOST_ASCENTS, &climbed));
+    if (order.end > 1 && !p->hasty)
         TRY(try_alternating(&e, &alternating));
     double condition = fmax(climbed, alternating) * (a_norm / e.unit);
     *rcond = e.overflowed || condition == 0 ? 0 : 1 / condition;

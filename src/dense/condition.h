@@ -8,6 +8,7 @@
 typedef struct probes {
     view x, y;
     void *host_x;
+    bool hasty; /* three solves instead of five or more, where they cost much of the whole */
 } probes;
 
 /* Takes room for a matrix with as many columns as `a` or fewer, and tells how much that is. */

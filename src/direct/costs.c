@@ -29,7 +29,7 @@ forecast dense_cost(const queue *q, const csr *a) {
 }
 
 forecast sparse_cost(const csr *a, fill f) {
-    static const double seconds_a_row = 2e-7, seconds_an_entry = 2e-8, flops_a_second = 8e9;
+    static const double seconds_a_row = 2.5e-7, seconds_an_entry = 2.2e-8, flops_a_second = 12e9;
     static const double bytes_a_row = 100;
     double size = (double)type_size(a->type);
     return (forecast){seconds_a_row * a->rows + seconds_an_entry * f.entries +

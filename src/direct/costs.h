@@ -4,7 +4,7 @@
 #define AXEB_DIRECT_COSTS_H
 
 #include "direct.h"
-#include "fill.h"
+#include "sparse_lu.h"
 
 forecast dense_cost(const queue *q, const csr *a);
 forecast sparse_cost(const csr *a, fill f);

@@ -1,18 +1,9 @@
 #include "direct.h"
 
-#include <string.h>
-
 #include "condition.h"
 #include "dense_factors.h"
 #include "plan.h"
-#include "random.h"
 #include "supernodal.h"
-
-/* What the values were when the plan was made. */
-typedef struct digest {
-    uint64_t hash;
-    int64_t nonzeros;
-} digest;
 
 struct direct {
     arena memory;
@@ -21,7 +12,7 @@ struct direct {
     csr a; /* the same on the host */
 
     struct plan plan;
-    struct digest digest;
+    struct digest digest; /* of the values that it is for */
     bool is_planned, is_factored;
 
     /* One of these has L U = B^T, where B is the scaled A in these orders. */
@@ -60,31 +51,26 @@ static axeb_status fetch_values(direct *d) {
     return AXEB_OK;
 }
 
-static axeb_status digest_values(const direct *d, digest *result) {
+static axeb_status require_finite(const direct *d) {
     const csr *a = &d->a;
-    digest sum = {0};
-    for (int32_t i = 0; i < a->rows; i++)
-        for (int64_t p = a->offsets[i]; p < a->offsets[i + 1]; p++) {
-            scalar value = scalar_at(a->type, a->values, p);
-            if (!isfinite(value.re) || !isfinite(value.im))
-                return FAIL(d->queue->message, AXEB_NON_FINITE, "A(%d, %d) is not finite", i + 1,
-                            a->columns[p] + 1);
-            uint64_t bits[2];
-            memcpy(bits, &value, sizeof bits);
-            sum.hash += random_bits(random_skip(bits[0], bits[1]), (uint64_t)p);
-            sum.nonzeros += !value_is_zero(value);
-        }
-    *result = sum;
-    return AXEB_OK;
+    int64_t p = NOWHERE;
+    TRY(d->cpu->backend->find_non_finite(d->cpu, a->type, a->nnz, a->values, &p));
+    if (p == NOWHERE)
+        return AXEB_OK;
+    int32_t i = 0;
+    while (a->offsets[i + 1] <= p)
+        i++;
+    return FAIL(d->queue->message, AXEB_NON_FINITE, "A(%d, %d) is not finite", i + 1,
+                a->columns[p] + 1);
 }
 
 static axeb_status bring_plan_up_to_date(direct *d) {
-    digest now;
     TRY(fetch_values(d));
-    TRY(digest_values(d, &now));
+    digest now = digest_of(&d->a);
     if (d->is_planned && now.hash == d->digest.hash)
         return AXEB_OK;
     d->is_planned = false;
+    TRY(require_finite(d));
     TRY(plan_update(&d->plan, now.nonzeros));
     d->is_planned = true, d->digest = now;
     return AXEB_OK;
@@ -149,18 +135,18 @@ static axeb_status call_library(void *argument) {
 
 static axeb_status factor_sparse(direct *d, const csr *b, int32_t *stuck) {
     const plan *p = &d->plan;
-    sparse_call c = {d, {b, plan_threshold(p), p->fill.entries, p->fill.flops, p->budget}, stuck};
+    sparse_call c = {d, {b, plan_threshold(p), p->order.fill, p->budget}, stuck};
     TRY(d->cpu->backend->dense->with_serial_blas(call_library, &c));
     for (int32_t l = 0; l < b->rows; l++)
-        d->columns[d->sparse->places[l]] = p->columns[l];
+        d->columns[d->sparse->places[l]] = p->order.columns[l];
     return AXEB_OK;
 }
 
 static axeb_status factor_scaled(direct *d, arena *scratch) {
     const plan *p = &d->plan;
     for (int32_t k = 0; k < d->a.rows; k++) {
-        d->rows[k] = p->dense_on ? k : p->rows[k];
-        d->columns[k] = p->dense_on ? k : p->columns[k];
+        d->rows[k] = p->dense_on ? k : p->order.rows[k];
+        d->columns[k] = p->dense_on ? k : p->order.columns[k];
     }
     csr b;
     scales by = plan_scales(p);
@@ -190,7 +176,7 @@ axeb_status direct_factor(direct *d) {
 }
 
 axeb_status direct_harden(direct *d, bool *changed) {
-    *changed = !d->plan.dense_on && !d->plan.pivots_freely && d->plan.lone_row < 0;
+    *changed = !d->plan.dense_on && d->plan.pivots != ANY_PIVOTS && d->plan.lone_row < 0;
     if (!*changed)
         return AXEB_OK;
     plan_harden(&d->plan);
@@ -205,7 +191,7 @@ const char *direct_name(const direct *d) {
 int64_t direct_entries(const direct *d) {
     if (d->plan.dense_on)
         return (int64_t)d->a.rows * d->a.rows;
-    return d->sparse ? d->sparse->entries : (int64_t)d->plan.fill.entries;
+    return d->sparse ? d->sparse->entries : (int64_t)d->plan.order.fill.entries;
 }
 
 /* ---- Solving ---- */
@@ -265,6 +251,7 @@ static axeb_status estimate_condition(direct *d, workspace *w, double *rcond) {
     TRY(TAKE(&w->host, e.to_factored.columns, n));
     TRY(gauge_init(&g, w, 1));
     TRY(probes_init(&p, w, e.operand.shape));
+    p.hasty = true;
 
     scales balanced = d->plan.balanced, factored = plan_scales(&d->plan);
     double norm = scaled_norm(&d->a, balanced, e.to_factored.columns);

@@ -2,13 +2,7 @@
 #ifndef AXEB_DIRECT_FILL_H
 #define AXEB_DIRECT_FILL_H
 
-#include "arena.h"
-#include "sparse_rows.h"
-
-/* Of both factors, in real arithmetic. */
-typedef struct fill {
-    double entries, flops;
-} fill;
+#include "sparse_lu.h"
 
 /* The pattern of B + B^T without its diagonal, where row k of B is row rows[k] of `a`, or row k for
  * NULL. Zeros are left out if `a` has values. The arrays belong to `memory`, and are not sorted. */

@@ -11,11 +11,6 @@ static const double strong_diagonal = 0.01, fair_pivot = 0.001;
 
 static const forecast impossible = {INFINITY, INFINITY};
 
-static void count_up(int32_t *order, int32_t n) {
-    for (int32_t k = 0; k < n; k++)
-        order[k] = k;
-}
-
 axeb_status plan_init(plan *p, queue *q, queue *cpu, const csr *a, int64_t budget) {
     *p = (plan){{.heap = cpu->host}, q, cpu, a, budget, .lone_row = -1, .ordered_for = -1};
     TRY(TAKE(&p->memory, p->balanced.rows, a->rows));
@@ -23,14 +18,15 @@ axeb_status plan_init(plan *p, queue *q, queue *cpu, const csr *a, int64_t budge
     TRY(TAKE(&p->memory, p->matched.rows, a->rows));
     TRY(TAKE(&p->memory, p->matched.columns, a->rows));
     TRY(TAKE(&p->memory, p->diagonal, a->rows));
-    TRY(TAKE(&p->memory, p->rows, a->rows));
-    TRY(TAKE(&p->memory, p->columns, a->rows));
-    count_up(p->diagonal, a->rows);
+    TRY(TAKE(&p->memory, p->order.rows, a->rows));
+    TRY(TAKE(&p->memory, p->order.columns, a->rows));
+    for (int32_t k = 0; k < a->rows; k++)
+        p->diagonal[k] = k;
     return AXEB_OK;
 }
 
 double plan_threshold(const plan *p) {
-    return p->pivots_freely ? 1 : fair_pivot;
+    return p->pivots == ANY_PIVOTS ? 1 : fair_pivot;
 }
 
 /* ---- Sparse factors ---- */
@@ -45,9 +41,17 @@ static int32_t find_lone_row(const csr *a, const int32_t *diagonal) {
     return -1;
 }
 
+static bool has_strong_diagonal(const plan *p, scales by) {
+    for (int32_t k = 0; k < p->a->rows; k++)
+        if (!is_strong(p->a, by, p->diagonal[k], k, strong_diagonal))
+            return false;
+    return true;
+}
+
+/* SuperLU may crash on a pattern without a full diagonal, so even partial pivoting needs this. */
 static axeb_status choose_diagonal(plan *p, arena *scratch) {
     const csr *a = p->a;
-    p->is_matched = !has_strong_diagonal(a, p->diagonal, p->balanced, strong_diagonal);
+    p->is_matched = !has_strong_diagonal(p, p->balanced);
     if (!p->is_matched)
         return AXEB_OK;
     int32_t *best = NULL, unmatched = 0;
@@ -55,33 +59,45 @@ static axeb_status choose_diagonal(plan *p, arena *scratch) {
     TRY(match_rows(p->cpu->host, a, best, p->matched, &unmatched));
     if (unmatched > 0) {
         p->lone_row = find_lone_row(a, best);
-    } else if (!has_strong_diagonal(a, p->diagonal, p->matched, strong_diagonal)) {
+    } else if (!has_strong_diagonal(p, p->matched)) {
         memcpy(p->diagonal, best, (size_t)a->rows * sizeof *best);
-        if (!p->pivots_freely)
+        if (p->pivots != ANY_PIVOTS)
             p->ordered_for = -1;
     }
     return AXEB_OK;
 }
 
-static axeb_status order_for_diagonal_pivots(plan *p, arena *scratch) {
-    csr graph;
-    TRY(graph_of(scratch, p->a, p->diagonal, &graph));
-    TRY(p->library->order_graph(p->cpu->host, &graph, p->columns));
-    TRY(measure_fill(scratch, &graph, p->columns, &p->fill));
-    for (int32_t k = 0; k < graph.rows; k++)
-        p->rows[k] = p->diagonal[p->columns[k]];
+static axeb_status try_as_saddle_point(plan *p, const orderer *o) {
+    int32_t n = p->a->rows;
+    bool *strong = NULL;
+    TRY(TAKE(o->scratch, strong, n));
+    for (int32_t i = 0; i < n; i++)
+        strong[i] = is_strong(p->a, p->balanced, i, i, strong_diagonal);
+    for (int32_t i = 0; i < n; i++)
+        if (!strong[i] && !strong[p->diagonal[i]])
+            return AXEB_OK;
+
+    elimination other = {0};
+    TRY(TAKE(o->scratch, other.rows, n));
+    TRY(TAKE(o->scratch, other.columns, n));
+    TRY(order_for_saddle_point(o, strong, &other));
+    if (other.fill.flops >= p->order.fill.flops)
+        return AXEB_OK;
+    memcpy(p->order.rows, other.rows, (size_t)n * sizeof *other.rows);
+    memcpy(p->order.columns, other.columns, (size_t)n * sizeof *other.columns);
+    p->order.fill = other.fill, p->pivots = OWN_PIVOTS;
     return AXEB_OK;
 }
 
-/* Real pivots fill in much less than the bound allows. */
-static axeb_status order_for_any_pivots(plan *p, arena *scratch) {
-    csr graph;
-    TRY(p->library->order_rows(p->cpu->host, p->a, p->rows));
-    TRY(graph_of_row_overlaps(scratch, p->a, p->rows, &graph));
-    TRY(measure_fill(scratch, &graph, p->rows, &p->fill));
-    memcpy(p->columns, p->rows, (size_t)graph.rows * sizeof *p->rows);
-    p->fill = (fill){0.6 * p->fill.entries, 0.3 * p->fill.flops};
-    return AXEB_OK;
+static axeb_status choose_order(plan *p, arena *scratch) {
+    orderer o = {p->library, scratch, p->a, p->diagonal};
+    if (p->pivots == ANY_PIVOTS)
+        return order_for_any_pivots(&o, &p->order);
+    p->pivots = MATCHED_PIVOTS;
+    TRY(order_for_matched_pivots(&o, &p->order));
+    arena_clear(scratch);
+    bool repays_another = sparse_cost(p->a, p->order.fill).seconds > 5 * seconds_to_order(p->a);
+    return p->is_matched && repays_another ? try_as_saddle_point(p, &o) : AXEB_OK;
 }
 
 static axeb_status arrange(plan *p, arena *scratch, int64_t nonzeros) {
@@ -89,36 +105,38 @@ static axeb_status arrange(plan *p, arena *scratch, int64_t nonzeros) {
     if (p->lone_row >= 0 || nonzeros <= p->ordered_for)
         return AXEB_OK;
     p->ordered_for = -1;
-    TRY((p->pivots_freely ? order_for_any_pivots : order_for_diagonal_pivots)(p, scratch));
+    TRY(choose_order(p, scratch));
     p->ordered_for = nonzeros;
     return AXEB_OK;
 }
 
-static bool load_library(plan *p) {
+/* SuperLU brings BLAS with it, which the back end knows how to load safely. */
+static axeb_status load_library(plan *p) {
     static const module superlu = {"SuperLU module", "libaxeb_superlu.so", "axeb_sparse_lu"};
-    const void *entries = p->library;
-    if (!entries && module_load(superlu, p->cpu->backend, &p->no_library, &entries) == AXEB_OK)
-        p->library = entries;
-    return p->library != NULL;
+    const void *entries = NULL;
+    TRY(p->cpu->backend->dense->prepare(p->cpu));
+    TRY(module_load(superlu, p->cpu->backend, p->cpu->message, &entries));
+    p->library = entries;
+    return AXEB_OK;
 }
 
-/* SuperLU brings BLAS with it, which the back end knows how to load safely. */
 static axeb_status plan_sparse(plan *p, int64_t nonzeros, forecast *cost) {
     *cost = impossible;
     if (p->a->rows > LU_MOST_ROWS || p->a->nnz > LU_MOST_ENTRIES) {
-        message_set(&p->no_library, "the matrix is too large for SuperLU");
+        message_set(&p->why_not_sparse, "the matrix is too large for SuperLU");
         return AXEB_OK;
     }
-    TRY(p->cpu->backend->dense->prepare(p->cpu));
-    if (!load_library(p))
+    if (!p->library && load_library(p) != AXEB_OK) {
+        p->why_not_sparse = *p->cpu->message;
         return AXEB_OK;
+    }
     arena scratch = {.heap = p->cpu->host};
     axeb_status status = arrange(p, &scratch, nonzeros);
     arena_clear(&scratch);
-    *cost = p->lone_row >= 0 ? (forecast){0, 0} : sparse_cost(p->a, p->fill);
-    if (p->lone_row < 0 && p->fill.entries > LU_MOST_FILL) {
-        message_set(&p->no_library, "about %.2g sparse entries are too many for SuperLU",
-                    p->fill.entries);
+    *cost = p->lone_row >= 0 ? (forecast){0, 0} : sparse_cost(p->a, p->order.fill);
+    if (p->lone_row < 0 && p->order.fill.entries > LU_MOST_FILL) {
+        message_set(&p->why_not_sparse, "about %.2g sparse entries are too many for SuperLU",
+                    p->order.fill.entries);
         *cost = impossible;
     }
     return status;
@@ -145,8 +163,9 @@ static axeb_status consider_gpu(plan *p) {
 }
 
 axeb_status plan_update(plan *p, int64_t nonzeros) {
-    p->cost = impossible, p->lone_row = -1, p->no_library.text[0] = '\0';
-    TRY(equilibrate(p->cpu->host, p->a, p->balanced));
+    p->cost = impossible, p->lone_row = -1, p->why_not_sparse.text[0] = '\0';
+    if (!equilibrate_by_diagonal(p->a, p->balanced))
+        TRY(equilibrate(p->cpu->host, p->a, p->balanced));
     consider(p, p->cpu, dense_cost(p->cpu, p->a), p->budget);
     if (is_on_gpu(p->queue))
         TRY(consider_gpu(p));
@@ -160,7 +179,7 @@ axeb_status plan_update(plan *p, int64_t nonzeros) {
 }
 
 void plan_harden(plan *p) {
-    p->pivots_freely = true, p->ordered_for = -1;
+    p->pivots = ANY_PIVOTS, p->ordered_for = -1;
 }
 
 axeb_status plan_check(const plan *p) {
@@ -172,10 +191,10 @@ axeb_status plan_check(const plan *p) {
                     p->lone_row + 1);
     if (isfinite(p->cost.seconds))
         return AXEB_OK;
-    if (p->no_library.text[0])
+    if (p->why_not_sparse.text[0])
         return FAIL(m, AXEB_OUT_OF_MEMORY,
                     "dense factors need %.4g MB and may take %.4g MB, and %s", needed, allowed,
-                    p->no_library.text);
+                    p->why_not_sparse.text);
     return FAIL(m, AXEB_OUT_OF_MEMORY, "the factors need about %.4g MB, and may take %.4g MB",
                 needed, allowed);
 }

@@ -3,8 +3,8 @@
 #define AXEB_DIRECT_PLAN_H
 
 #include "costs.h"
+#include "elimination.h"
 #include "scaled.h"
-#include "sparse_lu.h"
 
 typedef struct plan {
     arena memory;
@@ -13,17 +13,16 @@ typedef struct plan {
     int64_t budget;
 
     const sparse_lu *library; /* NULL until it is wanted, or if it cannot be had */
-    message no_library;
+    message why_not_sparse;
 
-    scales balanced, matched; /* from equilibrate(), and from match_rows() */
-    bool is_matched;          /* the second are in use */
-    int32_t *diagonal;        /* for each column, the row that it meets there */
+    scales balanced, matched; /* the first equilibrate, and the second are from match_rows() */
+    bool is_matched;          /* the second suit the diagonal, and the first do not */
+    int32_t *diagonal;        /* for each column, the row that it is matched with */
     int32_t lone_row;         /* one that no column is left for, or -1 */
 
-    bool pivots_freely;  /* the orders make no use of the diagonal */
-    int64_t ordered_for; /* so many nonzeros; -1 if the sparse orders are out of date */
-    int32_t *rows, *columns;
-    struct fill fill;
+    enum { MATCHED_PIVOTS, OWN_PIVOTS, ANY_PIVOTS } pivots;
+    elimination order;
+    int64_t ordered_for; /* so many nonzeros, or -1 if the order is out of date */
 
     queue *dense_on; /* NULL for sparse factors */
     forecast cost;
@@ -42,7 +41,7 @@ void plan_harden(plan *p);
 axeb_status plan_check(const plan *p);
 
 static inline scales plan_scales(const plan *p) {
-    return p->is_matched && !p->dense_on && !p->pivots_freely ? p->matched : p->balanced;
+    return !p->dense_on && p->is_matched && p->pivots == MATCHED_PIVOTS ? p->matched : p->balanced;
 }
 
 double plan_threshold(const plan *p);

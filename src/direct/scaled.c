@@ -2,8 +2,14 @@
 
 #include <string.h>
 
+#include "random.h"
+
 #define KERNELS "scaled.inc"
 #include "each_type.h"
+
+digest digest_of(const csr *a) {
+    return FOR_TYPE(a->type, digest_of)(a);
+}
 
 axeb_status scaled_copy(arena *memory, const csr *a, side rows, side columns, csr *b) {
     int32_t *places = NULL;
@@ -27,7 +33,7 @@ void scaled_scatter(const csr *a, side s, bool conjugate, const void *from, void
     FOR_TYPE(a->type, scatter)(a->rows, s, conjugate, from, to);
 }
 
-/* Scaled entries are at most about 1, so their squares do not overflow. */
+/* An entry whose square overflows is too large for every purpose here. */
 static inline double scaled_modulus(const csr *a, scales by, int32_t i, int64_t p) {
     scalar x = scalar_at(a->type, a->values, p);
     double row = by.rows[i], column = by.columns[a->columns[p]];
@@ -46,17 +52,29 @@ double scaled_norm(const csr *a, scales by, double *sums) {
     return norm;
 }
 
-bool has_strong_diagonal(const csr *a, const int32_t *rows, scales by, double part) {
-    for (int32_t k = 0; k < a->rows; k++) {
-        int32_t i = rows[k];
-        double diagonal = 0, largest = 0;
-        for (int64_t p = a->offsets[i]; p < a->offsets[i + 1]; p++) {
-            double modulus = scaled_modulus(a, by, i, p);
-            largest = modulus > largest ? modulus : largest;
-            diagonal = a->columns[p] == k ? modulus : diagonal;
-        }
-        if (diagonal == 0 || diagonal < part * largest)
-            return false;
+bool is_strong(const csr *a, scales by, int32_t i, int32_t j, double part) {
+    double own = 0, largest = 0;
+    for (int64_t p = a->offsets[i]; p < a->offsets[i + 1]; p++) {
+        double modulus = scaled_modulus(a, by, i, p);
+        largest = modulus > largest ? modulus : largest;
+        own = a->columns[p] == j ? modulus : own;
     }
+    return own > 0 && own >= part * largest;
+}
+
+bool equilibrate_by_diagonal(const csr *a, scales out) {
+    static const double far_above = 4;
+    for (int32_t i = 0; i < a->rows; i++) {
+        int64_t p = find_entry(a, i, i);
+        scalar x = p == NO_ENTRY ? (scalar){0} : scalar_at(a->type, a->values, p);
+        if (value_is_zero(x))
+            return false;
+        double size = fabs(x.re) > fabs(x.im) ? x.re : x.im;
+        out.rows[i] = out.columns[i] = ldexp(1, -(int)floor((logb(size) + 1) / 2));
+    }
+    for (int32_t i = 0; i < a->rows; i++)
+        for (int64_t p = a->offsets[i]; p < a->offsets[i + 1]; p++)
+            if (scaled_modulus(a, out, i, p) > far_above)
+                return false;
     return true;
 }

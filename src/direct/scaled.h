@@ -10,6 +10,14 @@ typedef struct side {
     const double *scales;
 } side;
 
+/* Tells whether values have changed. */
+typedef struct digest {
+    uint64_t hash;
+    int64_t nonzeros;
+} digest;
+
+digest digest_of(const csr *a);
+
 /* B without its zeros, and with unsorted rows. Its arrays belong to `memory`. */
 axeb_status scaled_copy(arena *memory, const csr *a, side rows, side columns, csr *b);
 
@@ -20,7 +28,11 @@ void scaled_scatter(const csr *a, side s, bool conjugate, const void *from, void
 /* The one norm of the scaled A. `sums` has room for each column's. */
 double scaled_norm(const csr *a, scales by, double *sums);
 
-/* Whether each A(rows[k], k) is nonzero, and once scaled, that part of its row's largest. */
-bool has_strong_diagonal(const csr *a, const int32_t *rows, scales by, double part);
+/* Whether A(i, j) is nonzero, and once scaled, that part of the largest in its row. */
+bool is_strong(const csr *a, scales by, int32_t i, int32_t j, double part);
+
+/* Tries the scales that bring the diagonal near 1, and tells whether they leave nothing far above
+ * it. Then they equilibrate the matrix, as they do any that is definite. */
+bool equilibrate_by_diagonal(const csr *a, scales out);
 
 #endif

@@ -1,3 +1,15 @@
+static digest TYPED(digest_of)(const csr *a) {
+    const NUMBER *values = a->values;
+    digest sum = {0};
+    for (int64_t p = 0; p < a->nnz; p++) {
+        uint64_t bits[2] = {0};
+        memcpy(bits, &values[p], sizeof *values);
+        sum.hash += random_bits(random_skip(bits[0], bits[1]), (uint64_t)p);
+        sum.nonzeros += values[p] != 0;
+    }
+    return sum;
+}
+
 static void TYPED(copy)(const csr *a, side rows, const double *column_scales, const int32_t *places,
                         csr *b) {
     const NUMBER *from = a->values;

@@ -28,15 +28,14 @@ static void TYPED(solve_lower)(const supernodes *f, void *vector, void *work) {
         if (s.width < WIDE_SUPERNODE) {
             for (int32_t j = 0, below = 1; j < s.width; j++, below++)
                 TYPED(subtract)
-                (s.height - below, TYPED(column)(f, s, j) + below, s.rows + below, x[s.first + j],
-                 x);
+            (s.height - below, TYPED(column)(f, s, j) + below, s.rows + below, x[s.first + j], x);
             continue;
         }
         for (int32_t i = 0; i < s.height; i++)
             part[i] = x[s.rows[i]];
         for (int32_t j = 0, below = 1; j < s.width; j++, below++)
             TYPED(subtract)
-            (s.height - below, TYPED(column)(f, s, j) + below, NULL, part[j], part + below);
+        (s.height - below, TYPED(column)(f, s, j) + below, NULL, part[j], part + below);
         for (int32_t i = 0; i < s.height; i++)
             x[s.rows[i]] = part[i];
     }

@@ -9,6 +9,11 @@
 /* SuperLU counts in ints: the bytes of its work arrays, and several times the entries of A. */
 enum { LU_MOST_ROWS = 1 << 25, LU_MOST_ENTRIES = 1 << 28, LU_MOST_FILL = 2000000000 };
 
+/* Of both factors, in real arithmetic. */
+typedef struct fill {
+    double entries, flops;
+} fill;
+
 /* L and U by columns. A supernode is a run of columns with one list of rows, which starts with
  * their own. Its values are a dense block, with U's part on and above the diagonal. */
 typedef struct supernodes {
@@ -29,15 +34,16 @@ typedef struct supernodes {
 typedef struct lu_task {
     const csr *b;     /* its pattern must have a full diagonal in some order of rows */
     double threshold; /* the diagonal is the pivot if it is this part of the largest on offer */
-    double entries, flops; /* that are expected, in real arithmetic */
+    fill expected;
     int64_t budget;
 } lu_task;
 
 typedef struct sparse_lu {
     const char *version;
 
-    /* Minimum degree, for a symmetric pattern without a diagonal. */
-    axeb_status (*order_graph)(heap *host, const csr *graph, int32_t *order);
+    /* Minimum degree, for a symmetric pattern without a diagonal. If it tells the fill, each
+     * subtree of the elimination is consecutive; if not, it leaves *result alone. */
+    axeb_status (*order_graph)(heap *host, const csr *graph, int32_t *order, fill *result);
     /* An order of rows that keeps fill low whichever columns give their pivots. */
     axeb_status (*order_rows)(heap *host, const csr *a, int32_t *order);
 

@@ -8,7 +8,7 @@
 #include "orders.h"
 #include "span.h"
 
-enum { WIDEST = 32 };
+enum { WIDEST = 16 };
 
 typedef struct factors {
     arena memory;
@@ -26,14 +26,13 @@ typedef struct factoring {
 /* Wide panels reuse what is in the cache, but each of their columns needs a dense vector. */
 static int panel_width(const lu_task *t) {
     int64_t most = INT32_MAX / 16 / (int64_t)t->b->rows - 2;
-    double depth = t->flops / t->entries;
-    return (int)smaller(most, depth < 20 ? 1 : depth < 100 ? 4 : 12);
+    return t->expected.flops < 100 * t->expected.entries ? 1 : (int)smaller(most, WIDEST);
 }
 
 /* SuperLU reads the matrix's count of entries only to guess the size of each factor. */
 static int count_for_guess(const lu_task *t) {
     enum { FILL_RATIO = 6 };
-    return (int)(0.7 * t->entries / sp_ienv(FILL_RATIO)) + 1;
+    return (int)(0.7 * t->expected.entries / sp_ienv(FILL_RATIO)) + 1;
 }
 
 static void eliminate(void *argument) {
@@ -87,7 +86,7 @@ static axeb_status prepare(factoring *f, arena *scratch) {
 static axeb_status factor_with(factoring *f, arena *scratch, int32_t *stuck) {
     const lu_task *t = f->task;
     TRY(prepare(f, scratch));
-    double bytes = 1.4 * t->entries * (double)(type_size(t->b->type) + sizeof(int) / 2);
+    double bytes = 1.4 * t->expected.entries * (double)(type_size(t->b->type) + sizeof(int) / 2);
     TRY(run_in_custody((custody){&f->result->memory, t->budget, bytes}, eliminate, f));
     if (!f->result->l.Store)
         return FAIL(scratch->heap->message, AXEB_OUT_OF_MEMORY, "SuperLU ran out of host memory");

@@ -40,8 +40,14 @@ static axeb_status ask_superlu(arena *memory, colperm_t method, const csr *a, in
 }
 
 #ifdef AXEB_HAVE_AMD
+/* Nodes with so many neighbours, in roots of their number, go last and are not looked at again. */
+static double dense_degree(const csr *graph) {
+    double mean = (double)graph->nnz / graph->rows;
+    return fmin(fmax(2.5, 4 * mean / sqrt(graph->rows)), AMD_DEFAULT_DENSE);
+}
+
 /* This entry of AMD allocates nothing. It wants room to spare behind the lists of neighbours. */
-static axeb_status order_by_degree(arena *memory, const csr *graph, int32_t *order) {
+static axeb_status order_by_degree(arena *memory, const csr *graph, int32_t *order, fill *result) {
     int n = graph->rows, used = (int)graph->nnz, room = used + used / 4 + 2 * n;
     int *offsets = NULL, *neighbours = NULL, *degrees = NULL, *work[6];
     TRY(narrow_offsets(memory, graph, &offsets));
@@ -52,19 +58,23 @@ static axeb_status order_by_degree(arena *memory, const csr *graph, int32_t *ord
     memcpy(neighbours, graph->columns, (size_t)used * sizeof *neighbours);
     for (int i = 0; i < n; i++)
         degrees[i] = offsets[i + 1] - offsets[i];
+    double control[AMD_CONTROL] = {[AMD_DENSE] = dense_degree(graph), [AMD_AGGRESSIVE] = 1},
+           info[AMD_INFO];
     amd_2(n, offsets, neighbours, degrees, room, used, work[0], work[1], order, work[2], work[3],
-          work[4], work[5], NULL, NULL);
+          work[4], work[5], control, info);
+    *result = (fill){2 * info[AMD_LNZ] + n, 2 * info[AMD_NMULTSUBS_LU] + info[AMD_NDIV]};
     return AXEB_OK;
 }
 #else
-static axeb_status order_by_degree(arena *memory, const csr *graph, int32_t *order) {
+static axeb_status order_by_degree(arena *memory, const csr *graph, int32_t *order, fill *result) {
+    (void)result;
     return ask_superlu(memory, MMD_AT_PLUS_A, graph, order);
 }
 #endif
 
-axeb_status order_graph(heap *host, const csr *graph, int32_t *order) {
+axeb_status order_graph(heap *host, const csr *graph, int32_t *order, fill *result) {
     arena memory = {.heap = host};
-    axeb_status status = order_by_degree(&memory, graph, order);
+    axeb_status status = order_by_degree(&memory, graph, order, result);
     arena_clear(&memory);
     return status;
 }

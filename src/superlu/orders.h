@@ -4,7 +4,7 @@
 
 #include "sparse_lu.h"
 
-axeb_status order_graph(heap *host, const csr *graph, int32_t *order);
+axeb_status order_graph(heap *host, const csr *graph, int32_t *order, fill *result);
 axeb_status order_rows(heap *host, const csr *a, int32_t *order);
 
 axeb_status narrow_offsets(arena *memory, const csr *a, int **offsets);
