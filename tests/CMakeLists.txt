@@ -72,6 +72,7 @@ if(AXEB_SANITIZE)
 endif()
 
 add_subdirectory(checking)
+add_subdirectory(direct)
 add_subdirectory(arrange)
 add_subdirectory(pot3d)
 if(AXEB_HAVE_MPI)

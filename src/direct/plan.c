@@ -41,9 +41,9 @@ static int32_t find_lone_row(const csr *a, const int32_t *diagonal) {
     return -1;
 }
 
-static bool has_strong_diagonal(const plan *p, scales by) {
+static bool has_diagonal(const plan *p, scales by, double strength) {
     for (int32_t k = 0; k < p->a->rows; k++)
-        if (!is_strong(p->a, by, p->diagonal[k], k, strong_diagonal))
+        if (!is_strong(p->a, by, p->diagonal[k], k, strength))
             return false;
     return true;
 }
@@ -51,7 +51,7 @@ static bool has_strong_diagonal(const plan *p, scales by) {
 /* SuperLU may crash on a pattern without a full diagonal, so even partial pivoting needs this. */
 static axeb_status choose_diagonal(plan *p, arena *scratch) {
     const csr *a = p->a;
-    p->is_matched = !has_strong_diagonal(p, p->balanced);
+    p->is_matched = !has_diagonal(p, p->balanced, strong_diagonal);
     if (!p->is_matched)
         return AXEB_OK;
     int32_t *best = NULL, unmatched = 0;
@@ -59,7 +59,7 @@ static axeb_status choose_diagonal(plan *p, arena *scratch) {
     TRY(match_rows(p->cpu->host, a, best, p->matched, &unmatched));
     if (unmatched > 0) {
         p->lone_row = find_lone_row(a, best);
-    } else if (!has_strong_diagonal(p, p->matched)) {
+    } else if (!has_diagonal(p, p->matched, strong_diagonal)) {
         memcpy(p->diagonal, best, (size_t)a->rows * sizeof *best);
         if (p->pivots != ANY_PIVOTS)
             p->ordered_for = -1;
@@ -100,16 +100,6 @@ static axeb_status choose_order(plan *p, arena *scratch) {
     return p->is_matched && repays_another ? try_as_saddle_point(p, &o) : AXEB_OK;
 }
 
-static axeb_status arrange(plan *p, arena *scratch, int64_t nonzeros) {
-    TRY(choose_diagonal(p, scratch));
-    if (p->lone_row >= 0 || nonzeros <= p->ordered_for)
-        return AXEB_OK;
-    p->ordered_for = -1;
-    TRY(choose_order(p, scratch));
-    p->ordered_for = nonzeros;
-    return AXEB_OK;
-}
-
 /* SuperLU brings BLAS with it, which the back end knows how to load safely. */
 static axeb_status load_library(plan *p) {
     static const module superlu = {"SuperLU module", "libaxeb_superlu.so", "axeb_sparse_lu"};
@@ -120,7 +110,7 @@ static axeb_status load_library(plan *p) {
     return AXEB_OK;
 }
 
-static axeb_status plan_sparse(plan *p, int64_t nonzeros, forecast *cost) {
+static axeb_status plan_sparse(plan *p, arena *scratch, int64_t nonzeros, forecast *cost) {
     *cost = impossible;
     if (p->a->rows > LU_MOST_ROWS || p->a->nnz > LU_MOST_ENTRIES) {
         message_set(&p->why_not_sparse, "the matrix is too large for SuperLU");
@@ -130,16 +120,18 @@ static axeb_status plan_sparse(plan *p, int64_t nonzeros, forecast *cost) {
         p->why_not_sparse = *p->cpu->message;
         return AXEB_OK;
     }
-    arena scratch = {.heap = p->cpu->host};
-    axeb_status status = arrange(p, &scratch, nonzeros);
-    arena_clear(&scratch);
-    *cost = p->lone_row >= 0 ? (forecast){0, 0} : sparse_cost(p->a, p->order.fill);
-    if (p->lone_row < 0 && p->order.fill.entries > LU_MOST_FILL) {
+    if (nonzeros > p->ordered_for) {
+        p->ordered_for = -1;
+        TRY(choose_order(p, scratch));
+        p->ordered_for = nonzeros;
+    }
+    *cost = sparse_cost(p->a, p->order.fill);
+    if (p->order.fill.entries > LU_MOST_FILL) {
         message_set(&p->why_not_sparse, "about %.2g sparse entries are too many for SuperLU",
                     p->order.fill.entries);
         *cost = impossible;
     }
-    return status;
+    return AXEB_OK;
 }
 
 /* ---- The choice ---- */
@@ -162,20 +154,33 @@ static axeb_status consider_gpu(plan *p) {
     return AXEB_OK;
 }
 
-axeb_status plan_update(plan *p, int64_t nonzeros) {
-    p->cost = impossible, p->lone_row = -1, p->why_not_sparse.text[0] = '\0';
-    if (!equilibrate_by_diagonal(p->a, p->balanced))
-        TRY(equilibrate(p->cpu->host, p->a, p->balanced));
+static axeb_status choose_factors(plan *p, arena *scratch, int64_t nonzeros) {
     consider(p, p->cpu, dense_cost(p->cpu, p->a), p->budget);
     if (is_on_gpu(p->queue))
         TRY(consider_gpu(p));
 
+    /* Rounding could hide from dense factors that the pattern is singular. */
     forecast sparse = sparse_cost(p->a, (fill){.entries = (double)nonzeros});
-    if (p->a->rows == 0 || p->cost.seconds < seconds_to_order(p->a) + sparse.seconds)
-        return AXEB_OK;
-    TRY(plan_sparse(p, nonzeros, &sparse));
-    consider(p, NULL, sparse, p->budget);
+    bool sparse_may_win = seconds_to_order(p->a) + sparse.seconds < p->cost.seconds;
+    if (sparse_may_win || !has_diagonal(p, p->balanced, 0))
+        TRY(choose_diagonal(p, scratch));
+    if (p->lone_row >= 0) {
+        p->cost = (forecast){0, 0};
+    } else if (sparse_may_win) {
+        TRY(plan_sparse(p, scratch, nonzeros, &sparse));
+        consider(p, NULL, sparse, p->budget);
+    }
     return AXEB_OK;
+}
+
+axeb_status plan_update(plan *p, int64_t nonzeros) {
+    p->cost = impossible, p->lone_row = -1, p->why_not_sparse.text[0] = '\0';
+    if (!equilibrate_by_diagonal(p->a, p->balanced))
+        TRY(equilibrate(p->cpu->host, p->a, p->balanced));
+    arena scratch = {.heap = p->cpu->host};
+    axeb_status status = choose_factors(p, &scratch, nonzeros);
+    arena_clear(&scratch);
+    return status;
 }
 
 void plan_harden(plan *p) {
