@@ -3,10 +3,8 @@
 #include <string.h>
 
 #include "market.h"
+#include "sizes.h"
 #include "token.h"
-
-/* Rows cost memory even when empty, so a file must pay for very many of them with entries. */
-enum { FREE_ROWS = 1 << 24, ROWS_PER_ENTRY = 32 };
 
 #define NAME_IN(names, k)                                                                          \
     ((k) > 0 && (size_t)(k) <= sizeof(names) / sizeof *(names) ? (names)[(k)-1] : NULL)
@@ -161,15 +159,7 @@ axeb_status read_header(input *in, axeb_data *d, market_header *header) {
     TRY(read_banner(in, &d->format, &header->is_vector));
     d->width = d->format.field == AXEB_FIELD_COMPLEX ? 2 : 1;
     TRY(read_sizes(in, d, header));
-
-    long long rows = d->rows, cols = d->cols, longer = rows > cols ? rows : cols;
-    if (d->format.symmetry != AXEB_GENERAL && rows != cols)
-        return REFUSE(in, "a %s matrix must be square, not %lld x %lld",
-                      market_symmetry_name((int)d->format.symmetry), rows, cols);
-    if ((longer - FREE_ROWS + ROWS_PER_ENTRY - 1) / ROWS_PER_ENTRY > header->entries)
-        return REFUSE(in,
-                      "%lld x %lld is too large for %lld entries; the limit on rows and on "
-                      "columns is %d, plus %d for each entry",
-                      rows, cols, (long long)header->entries, FREE_ROWS, ROWS_PER_ENTRY);
+    if (!data_set_sizes(d, d->rows, d->cols, header->entries))
+        return REFUSE(in, "%s", in->arena.heap->message->text);
     return AXEB_OK;
 }

@@ -97,6 +97,8 @@ static bool respell(line l, spelling *s) {
     size_t length = 0;
     for (; l.at < l.end && *l.at && length < sizeof s->text - 1; length++, l.at++) {
         s->text[length] = *l.at;
+        if (l.end - l.at >= 3 && starts_with(l, "\xef\xbc")) /* the full-width forms of ! to _ */
+            l.at += 2, s->text[length] = (char)(' ' + (*l.at & 0x3f));
         for (size_t k = 0; (*l.at & 0x80) && k < sizeof twins / sizeof *twins; k++)
             if (starts_with(l, twins[k].from)) {
                 s->text[length] = twins[k].to, l.at += strlen(twins[k].from) - 1;

@@ -14,7 +14,7 @@ typedef struct shape {
     cell first;         /* after the margin. Its text lasts only as long as the line's */
     bool quotes_others; /* than the first */
     bool counts_up;     /* its numbers are a bare 0, 1, 2, as pandas names columns */
-    bool has_blanks, has_open_quote, ends_empty;
+    bool has_blanks, has_fraction, has_open_quote, ends_empty;
 } shape;
 
 static void add_cell(shape *s, cell c, int64_t column) {
@@ -26,6 +26,7 @@ static void add_cell(shape *s, cell c, int64_t column) {
     else
         s->quotes_others |= c.is_quoted;
     s->width = column + 1 - s->margin;
+    s->has_fraction |= c.kind == CELL_NUMBER && c.mark;
     s->has_blanks |= c.is_padded;
     s->has_open_quote |= *c.text.at == '"' && !c.is_quoted &&
                          !memchr(c.text.at + 1, '"', (size_t)(c.text.end - c.text.at - 1));
@@ -110,7 +111,7 @@ static bool has_empty_corner(const shape *header, const shape *row) {
 
 static bool is_heading(const shape *s, const shape *next) {
     if (s->numbers == 0)
-        return s->texts > 0;
+        return s->texts > 0 || (is_lone_empty_cell(s->row.text) && next->texts == next->width);
     if (is_all_numbers(s))
         return s->counts_up && has_empty_corner(s, next) &&
                (next->first.kind == CELL_TEXT || next->first.value.re == 0);
@@ -136,6 +137,7 @@ typedef struct top {
     shape header;   /* the last heading */
     shape numbered; /* the last that holds a number */
     shape first, second;
+    int headings;
 } top;
 
 static axeb_status find_first_row(table_lines *lines, top *t) {
@@ -147,7 +149,7 @@ static axeb_status find_first_row(table_lines *lines, top *t) {
                       in->line_number ? " but for blanks or comments" : "");
     word start = quote(t->first.first.text);
     int64_t start_line = t->first.row.number;
-    for (int headings = 0; t->first.width > 0 && headings <= MOST_HEADINGS; headings++) {
+    for (; t->first.width > 0 && t->headings <= MOST_HEADINGS; t->headings++) {
         TRY(keep_text(in, &t->first, &copy));
         TRY(next_shape(lines, &t->second));
         if (!is_heading(&t->first, &t->second))
@@ -181,11 +183,18 @@ static axeb_status find_labels(input *in, const top *t, table_head *head) {
     return AXEB_OK;
 }
 
+/* Above one column, "Table 1" is a title, but "about 1.5" and "3 kg" may be its first value. */
+static bool may_be_worded_value(const top *t) {
+    const shape *s = &t->header;
+    return t->first.width == 1 && s->width == 2 && s->numbers == 1 &&
+           (s->has_fraction || s->first.kind == CELL_NUMBER || t->headings > 1);
+}
+
 static axeb_status check_top(input *in, const top *t) {
     const shape *row = &t->first, *header = &t->header;
-    if (are_alike(&t->numbered, row))
+    if (are_alike(&t->numbered, row) || may_be_worded_value(t))
         return REFUSE_AT(in, t->numbered.row.number,
-                         "the line mixes text and numbers, and is as wide as a row; if it is a "
+                         "the line mixes text and numbers, and may be a damaged row; if it is a "
                          "title, start it with #");
     if (row->counts_up && row->numbers > 1 && row->numbers >= row->width - 1 &&
         t->second.width > 0 && !are_alike(header, row) && !has_empty_corner(header, row) &&

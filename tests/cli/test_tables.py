@@ -74,6 +74,7 @@ class Tables(HostTest):
 
     def test_a_vector_is_one_column(self):
         contents = ["0\n1.5\n", "b\n0\n\n1.5", "sep=;\n0\n1,5\n", '0\n"1,5"\n', ",0\n0,0\n1,1.5\n"]
+        contents += ["Load case 2\n0\n1.5\n", 'Title\n""\nb\n0\n1.5\n', "\uff10\n\uff11\uff0e5\n"]
         self.assert_all_read([[0], [1.5]], contents)
 
     def test_two_whole_columns_need_one_sign_that_they_are_two(self):
@@ -128,6 +129,9 @@ class Tables(HostTest):
             (1, '"l.5", is not a number', "l.5\n2\n"),
             (2, '"1.5x", is not a number', "b\n1.5x\n2\n"),
             (1, "mixes text and numbers", "a,1\nnote\nb,3\nc,5\n"),
+            (1, "mixes text and numbers", "about 1.5\n2\n"),
+            (1, "mixes text and numbers", "3 kg\n2\n"),
+            (2, "mixes text and numbers", "b\nabout 3\n2\n"),
             (1, '"%", is not a number', "1 5 %\n2 6 %\n"),
             (1, '"(5)", is not a number', "(5)\n2\n"),
             (1, '"NaN", is not a finite', "NaN\n2\n"),
