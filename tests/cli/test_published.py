@@ -1,7 +1,6 @@
 """The published files in the folder AXEB_DATA, against the results that come with them."""
 
 import csv
-import gzip
 import math
 import os
 import re
@@ -174,18 +173,17 @@ class Formats(HostTest):
         self.axeb("convert", path, "same.mtx")
         self.assertEqual(self.read("same.mtx").nonzeros(), a.nonzeros())
 
-    def test_boeing_files_hold_the_values_that_blanks_separate(self):
-        for file in "dwg961a.rb.gz", "qc324.rb.gz", "sherman2.rua.gz":
-            with self.subTest(file):
-                path = DATA / "matrices/hb" / file
-                words = re.findall(rb" \S+\.\d+E\S+", gzip.decompress(path.read_bytes()))
-                a = self.load(path)
-                places = sorted((j, i) for i, j in a.entries if i >= j or "rua" in file)
-                values = [a.entries[i, j] for j, i in places]
-                if "complex" in a.form:
-                    values = [part for value in values for part in (value.real, value.imag)]
-                self.assertTrue(values == [float(word) for word in words[: len(values)]])
-                self.assertEqual(len(words) - len(values), a.rows * ("rua" in file))
+    def test_boeing_originals_equal_their_converted_copies(self):
+        for original, flags, copy in [
+            ("dwg961a.rb", [], "dwg961a"),
+            ("qc324.rb", [], "qc324"),
+            ("sherman2.rua", [], "sherman2"),
+            ("sherman2.rua", ["--sides"], "rhs/sherman2_b"),
+        ]:
+            with self.subTest(copy):
+                found = self.load(DATA / f"matrices/hb/{original}.gz", *flags)
+                expected = market.read(DATA / f"matrices/{copy}.converted.mtx.gz")
+                self.assertTrue(found.entries == expected.entries)
 
     def test_each_gives_its_expected_result(self):
         for row in table("formats/EXPECTED.tsv"):

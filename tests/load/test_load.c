@@ -91,7 +91,8 @@ static void compare_rows(axeb_grid_data *data, axeb_data *expected) {
     OK(axeb_data_csr(expected, &whole));
     OK(axeb_mpi_data_csr(data, whole.type, &own, &first));
     int64_t ranks = (int64_t)here.rows * here.cols;
-    CHECK(ranks > 0);
+    if (ranks <= 0)
+        abort();
     int64_t each = whole.rows / ranks, rest = whole.rows % ranks;
     CHECK(first == here.rank * each + (here.rank < rest ? here.rank : rest));
     CHECK(own.rows == each + (here.rank < rest) && own.cols == whole.cols);

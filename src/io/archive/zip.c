@@ -55,6 +55,14 @@ static axeb_status read_member_header(zip_member *z, line ahead) {
     return input_skip(z->archive, length, &skipped);
 }
 
+/* Its content is not needed, but without it members may have been lost. */
+static bool is_whole_directory(line ahead) {
+    enum { END_BYTES = 22 };
+    const char *end = memmem(ahead.at, (size_t)(ahead.end - ahead.at), ZIP_END, strlen(ZIP_END));
+    return (end == ahead.at || BEGINS_WITH(ahead, ZIP_DIRECTORY)) && end &&
+           ahead.end - end >= END_BYTES;
+}
+
 axeb_status zip_next(zip_member *z, input *archive, bool *found) {
     line ahead;
     int64_t skipped = 0;
@@ -63,8 +71,8 @@ axeb_status zip_next(zip_member *z, input *archive, bool *found) {
     *found = BEGINS_WITH(ahead, ZIP_MEMBER);
     if (*found)
         return read_member_header(z, ahead);
-    if (!BEGINS_WITH(ahead, ZIP_DIRECTORY) && !BEGINS_WITH(ahead, ZIP_END))
-        return REJECT(archive, "the zip archive is cut short or damaged before its directory");
+    if (!is_whole_directory(ahead))
+        return REJECT(archive, "the zip archive is cut short or damaged after its last member");
     return skip_rest(archive, &skipped);
 }
 

@@ -1,5 +1,5 @@
-/* The members of a zip archive, in their order. The directory at the end is not needed, so the
- * archive may come through a pipe. */
+/* The members of a zip archive, in their order. The directory at the end is not consulted, so
+ * the archive may come through a pipe. */
 #ifndef AXEB_ZIP_H
 #define AXEB_ZIP_H
 

@@ -53,10 +53,10 @@ static bool parse_format(line *l, field_format *f) {
         int64_t count = take_signed_count(l, 1);
         skip_blanks(l);
         bool is_real = is_one_of(*l->at, "EDFGedfg"), is_group = *l->at == '(';
+        if (count < 1 && !is_one_of(*l->at, "Pp"))
+            return false;
         if (take_one_of(l, "Pp")) {
             f->scale = count;
-        } else if (count < 1) {
-            return false;
         } else if (take_one_of(l, "Xx")) {
             *(depth > 1 ? &f->width : &f->indent) += descriptors && depth == 1 ? 0 : count;
         } else if (take_one_of(l, "(IEDFGiedfg")) {
