@@ -24,8 +24,11 @@ static reader reader_for(line ahead) {
     return market_is_meant(ahead) ? market_read : NULL;
 }
 
+/* Prose may mention Matrix Market too. */
 bool source_is_marked(line ahead) {
-    return reader_for(ahead) != NULL;
+    reader read = reader_for(ahead);
+    skip_blanks(&ahead);
+    return read && (read != market_read || *ahead.at == '%');
 }
 
 bool source_is_market(line ahead) {

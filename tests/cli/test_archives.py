@@ -34,7 +34,7 @@ class Tar(FormatTest):
         members = [
             ("./p_b", None),
             ("./p_b/._p_b.rb", b"\0\5\26\7"),
-            ("./p_b/README.txt", "1 2\n" * 80000),
+            ("./p_b/README.txt", "In MatrixMarket format.\n" * 20000),
             ("./p_b/p_b_coord_b.mtx", INFINITE),
             ("./p_b/p_b_b.mtx.gz", gzip.compress(SIDES.encode())),
             ("./p_b/p_b.rb", boeing("rua", A)),

@@ -83,6 +83,7 @@ class Boeing(FormatTest):
         huge = "T\n1 1 1 1\nRUA 2000000000 2000000000 {}\n(2I2)(2I2)(2F2.0)\n 1 1\n"
         cases = [
             (":3: the file ends within its Harwell", "Title\n 3 1 1 1\nRUA 1 1 1 0\n"),
+            (':3: "XUA" is not a Harwell-Boeing type', boeing("XUA", A)),
             (":3: a symmetric matrix must be square", boeing("RSA", WIDE)),
             (":3: 2000000000 x 2000000000 is too large", huge.format(5)),
             (":5: the file ends before pointer 3 of 2000000001", huge.format(10**12)),

@@ -15,21 +15,27 @@ static char upper(char c) {
 static bool is_type(const char *text) {
     return text[0] && strchr("RCIPQ", upper(text[0])) && text[1] &&
            strchr("SUHZR", upper(text[1])) && text[2] && strchr("AE", upper(text[2])) &&
-           is_blank(text[3]);
+           (is_blank(text[3]) || !text[3]);
 }
 
-/* A title, a line of counts, and a line that starts with a type such as RUA. */
+static bool is_integer_format(const char *text) {
+    return text[0] == '(' && upper(text[1 + strspn(text + 1, "0123456789")]) == 'I';
+}
+
+/* The first word of the next line, or the NUL that ends the text. */
+static const char *after_line(const char *text, const char *newline) {
+    text += strcspn(text, newline);
+    text += *text != '\0';
+    return text + strspn(text, " \t");
+}
+
+/* A title, a line of counts, and then a type such as RUA. The format on the fourth line gives away
+ * a file whose type is damaged. */
 bool boeing_is_meant(line ahead) {
-    size_t length = (size_t)(ahead.end - ahead.at);
-    char newline = memchr(ahead.at, '\n', length) ? '\n' : '\r';
-    const char *at = memchr(ahead.at, newline, length);
-    int digits = 0;
-    if (!at)
-        return false;
-    for (at++; at < ahead.end && *at != newline; digits += is_digit(*at++))
-        if (!is_digit(*at) && !is_blank(*at))
-            return false;
-    return digits > 0 && at < ahead.end && is_type(at + 1 + strspn(at + 1, " \t"));
+    const char *newline = strchr(ahead.at, '\n') ? "\n" : "\r";
+    const char *counts = after_line(ahead.at, newline), *type = after_line(counts, newline);
+    return is_digit(*counts) && counts + strspn(counts, "0123456789 \t\r\n") >= type &&
+           (is_type(type) || is_integer_format(after_line(type, newline)));
 }
 
 static axeb_status header_line(input *in, line *l) {
@@ -70,6 +76,8 @@ static axeb_format format_of(const char *type) {
 }
 
 static axeb_status read_type(const input *in, const char *type, axeb_data *d, boeing_header *h) {
+    if (!is_type(type))
+        return REFUSE(in, "\"%s\" is not a Harwell-Boeing type such as RUA or CSA", type);
     d->format = format_of(type);
     d->width = d->format.field == AXEB_FIELD_COMPLEX ? 2 : 1;
     h->is_elemental = upper(type[2]) == 'E';
