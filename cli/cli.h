@@ -69,6 +69,10 @@ void report_line(const cli *c, const char *label, const char *format, ...)
 /* Opens the JSON object with its status and message. NULL without --json. */
 json *report_json(cli *c, axeb_status status);
 
+static inline const char *plural(int64_t count) {
+    return count == 1 ? "" : "s";
+}
+
 double seconds_now(void);
 
 #endif

@@ -20,9 +20,13 @@ static const char *const solve_options[] = {"method", "rtol", "atol", "profile",
 enum { LU, QR, ILU0, KINDS };
 
 static const kind kinds[KINDS] = {
-    {"lu", "axeb factor lu", {"L", "U", "P"}, {krylov_options, solve_options}, factor_lu},
-    {"qr", "axeb factor qr", {"Q", "R"}, {krylov_options, solve_options, lu_options}, factor_qr},
-    {"ilu0", "axeb factor ilu0", {"L", "U", "P"}, {dense_options, lu_options}, factor_ilu},
+    {"lu", "axeb factor lu", {"L", "U", "P"}, {solve_options}, factor_lu},
+    {"qr", "axeb factor qr", {"Q", "R"}, {solve_options, lu_options}, factor_qr},
+    {"ilu0",
+     "axeb factor ilu0",
+     {"L", "U", "P"},
+     {dense_options, lu_options, ilu_options},
+     factor_ilu},
 };
 
 static const kind *kind_named(const char *name) {
@@ -34,6 +38,8 @@ static const kind *kind_named(const char *name) {
 
 static axeb_status check_options(cli *c, const kind *k) {
     TRY(refuse_options(c, grid_options, "axeb factor"));
+    if (k != &kinds[ILU0])
+        TRY(refuse_sparse_options(c, k->work));
     for (const char *const *const *keys = k->refused; *keys; keys++)
         TRY(refuse_options(c, *keys, k->work));
     return AXEB_OK;

@@ -4,27 +4,39 @@
 
 #include "survey.h"
 
+/* What the file says of itself. All zeros until it is read. */
+typedef struct origin {
+    const char *file_format;
+    axeb_format format;
+    int64_t sides;
+} origin;
+
 static const char *advice(axeb_format format, const matrix *a, const survey *s) {
     if (a->rows != a->cols)
-        return "not square, so axeb solve does not take it";
+        return "not square, so axeb solve takes QR, for least squares or the least norm";
     if (s->empty_rows > 0)
         return "singular, since a row is empty";
     if (format.layout == AXEB_ARRAY)
         return "dense, so --method lu is the default";
     if (s->missing_diagonal > 0)
-        return "gaps in the diagonal stop ilu0 and jacobi; try --precond none or --method lu";
+        return "gaps in the diagonal stop plain ilu0 and jacobi, so leave the choice to axeb solve";
     if (s->zero_diagonal > 0)
-        return "zeros on the diagonal stop jacobi, and may stop ilu0";
+        return "zeros on the diagonal stop jacobi, and may stop plain ilu0; axeb solve works round "
+               "them";
     bool self_adjoint = s->symmetry == (a->width == 2 ? AXEB_HERMITIAN : AXEB_SYMMETRIC);
     if (self_adjoint && s->positive_diagonal == a->rows)
         return "may be positive definite; if so, --method cg applies";
-    return "--method bicgstab applies";
+    return "--method bicgstab, gmres and direct apply";
 }
 
-static void report_info(const cli *c, axeb_format format, const matrix *a, const survey *s) {
+static void report_info(const cli *c, const origin *o, const matrix *a, const survey *s) {
     report_matrix(c, c->operands[0], a);
-    report_line(c, "stored as", "%s %s %s", axeb_layout_name(format.layout),
-                axeb_field_name(format.field), axeb_symmetry_name(format.symmetry));
+    report_line(c, "format", "%s", o->file_format);
+    report_line(c, "stored as", "%s %s %s", axeb_layout_name(o->format.layout),
+                axeb_field_name(o->format.field), axeb_symmetry_name(o->format.symmetry));
+    if (o->sides > 0)
+        report_line(c, "b", "%" PRId64 " right-hand side%s in the file", o->sides,
+                    plural(o->sides));
     report_line(c, "symmetry", "values %s, pattern %s",
                 s->symmetry == AXEB_GENERAL ? "unsymmetric" : axeb_symmetry_name(s->symmetry),
                 s->symmetric_pattern ? "symmetric" : "unsymmetric");
@@ -39,14 +51,16 @@ static void report_info(const cli *c, axeb_format format, const matrix *a, const
                 s->dominant_rows, s->empty_rows, s->longest_row);
     report_line(c, "bandwidth", "%" PRId64 " below the diagonal, %" PRId64 " above",
                 s->lower_bandwidth, s->upper_bandwidth);
-    report_line(c, "solving", "%s", advice(format, a, s));
+    report_line(c, "solving", "%s", advice(o->format, a, s));
 }
 
-static void json_fixed_keys(json *j, axeb_format format, const matrix *a, double frobenius) {
+static void json_fixed_keys(json *j, const origin *o, const matrix *a, double frobenius) {
     json_sizes(j, a);
-    json_text(j, "layout", axeb_layout_name(format.layout));
-    json_text(j, "field", axeb_field_name(format.field));
-    json_text(j, "symmetry", axeb_symmetry_name(format.symmetry));
+    json_text(j, "format", o->file_format);
+    json_text(j, "layout", axeb_layout_name(o->format.layout));
+    json_text(j, "field", axeb_field_name(o->format.field));
+    json_text(j, "symmetry", axeb_symmetry_name(o->format.symmetry));
+    json_count(j, "right_hand_sides", o->file_format ? o->sides : -1);
     json_number(j, "norm_frobenius", frobenius);
 }
 
@@ -67,12 +81,14 @@ static void json_survey(json *j, const survey *s) {
 }
 
 static axeb_status describe(cli *c, axeb_data *data) {
+    origin o = {axeb_data_file_format(data), axeb_data_format(data), 0};
+    TRY(count_sides(c, data, &o.sides));
     matrix a;
     TRY(view_as_stored(c, data, &a));
     survey s = survey_matrix(&a);
-    report_info(c, axeb_data_format(data), &a, &s);
+    report_info(c, &o, &a, &s);
     if (report_json(c, AXEB_OK)) {
-        json_fixed_keys(&c->json, axeb_data_format(data), &a, s.frobenius);
+        json_fixed_keys(&c->json, &o, &a, s.frobenius);
         json_survey(&c->json, &s);
     }
     return AXEB_OK;
@@ -87,14 +103,15 @@ static axeb_status run(cli *c) {
 }
 
 static void report_nothing(json *j) {
-    json_fixed_keys(j, (axeb_format){0}, &(matrix){0}, NAN);
+    json_fixed_keys(j, &(origin){0}, &(matrix){0}, NAN);
 }
 
 const command info_command = {
     .name = "info",
     .usage = "info A",
     .summary = "describe a matrix",
-    .details = "Gives A's size, norm, symmetry and diagonal, and what they mean for a solver.\n"
+    .details = "Gives A's format, size, norm, symmetry and diagonal, what they mean for a solver,\n"
+               "and how many right-hand sides came with it.\n"
                "Counts are of both triangles, after duplicates are summed.\n",
     .least_operands = 1,
     .most_operands = 1,

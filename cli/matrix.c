@@ -34,6 +34,14 @@ axeb_status view_as_stored(cli *c, axeb_data *data, matrix *a) {
     return AXEB_OK;
 }
 
+axeb_status count_sides(cli *c, axeb_data *data, int64_t *count) {
+    matrix sides = {0};
+    if (axeb_data_sides(data))
+        TRY(view_as_stored(c, axeb_data_sides(data), &sides));
+    *count = sides.cols;
+    return AXEB_OK;
+}
+
 static void add_value(const matrix *a, int64_t k, double *sums, int64_t to) {
     for (int part = 0; part < a->width; part++)
         sums[to * a->width + part] += a->values[k * a->width + part];

@@ -22,6 +22,9 @@ matrix matrix_of(axeb_csr view);
 axeb_status view_matrix(cli *c, axeb_data *data, matrix *a);
 axeb_status view_as_stored(cli *c, axeb_data *data, matrix *a);
 
+/* The right-hand sides that came in the same file; 0 if none did. */
+axeb_status count_sides(cli *c, axeb_data *data, int64_t *count);
+
 static inline axeb_type matrix_type(const matrix *a) {
     return a->width == 2 ? AXEB_COMPLEX_DOUBLE : AXEB_DOUBLE;
 }

@@ -5,17 +5,9 @@
 #include <math.h>
 
 #include "outcome.h"
-#include "progress.h"
 
-axeb_status solve_by_krylov(cli *c, outcome *o);
+axeb_status solve_sparse(cli *c, outcome *o);
 axeb_status solve_dense(cli *c, outcome *o);
-
-/* axeb_solver_solve(), or its namesake for a rank's rows. */
-typedef axeb_status column_solver(void *solver, const void *b, const void *guess, void *x,
-                                  axeb_report *report);
-
-/* Solves for each column of the rows that o->system holds, and then clears the progress line. */
-axeb_status solve_columns(cli *c, outcome *o, column_solver *solve, void *solver, progress *p);
 
 static inline bool is_unsolved(axeb_status status) {
     return status / 100 == 1;

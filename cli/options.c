@@ -5,11 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const krylov_options[] = {"x0",          "precond",  "ordering", "factor-precision",
-                                      "relative-to", "max-iter", "overlap",  "schwarz",
-                                      NULL};
-const char *const dense_options[] = {"transpose", "block", "ring-fragments", "ring-fragment-bytes",
-                                     NULL};
+const char *const sparse_options[] = {"x0",        "relative-to", "max-iter",
+                                      "no-direct", "max-memory",  NULL};
+const char *const krylov_options[] = {"precond", "factor-precision", "restart",
+                                      "overlap", "schwarz",          NULL};
+const char *const ilu_options[] = {"ordering",       "matching", "scaling",    "fill-level",
+                                   "drop-tolerance", "max-fill", "relaxation", NULL};
+const char *const dense_options[] = {"block", "ring-fragments", "ring-fragment-bytes", NULL};
 const char *const lu_options[] = {"no-pivot", NULL};
 const char *const grid_options[] = {"transport", "message-bytes", NULL};
 const char *const hidden_options[] = {"no-checks", NULL};
@@ -51,8 +53,16 @@ bool option_is(const cli *c, const char *key, const char *value) {
     return found && strcmp(found, value) == 0;
 }
 
-bool names_krylov(const cli *c) {
-    return option_is(c, "method", "cg") || option_is(c, "method", "bicgstab");
+bool is_named(const cli *c, const char *key) {
+    return asked_for(c, key) && !option_is(c, key, "auto");
+}
+
+bool names_dense_method(const cli *c) {
+    return option_is(c, "method", "lu") || option_is(c, "method", "qr");
+}
+
+bool names_sparse_method(const cli *c) {
+    return is_named(c, "method") && !names_dense_method(c);
 }
 
 int cpu_threads(const cli *c) {
@@ -99,8 +109,14 @@ bool is_listed(const char *key, const char *const *keys) {
     return *keys != NULL;
 }
 
+axeb_status refuse_sparse_options(cli *c, const char *work) {
+    TRY(refuse_options(c, sparse_options, work));
+    TRY(refuse_options(c, krylov_options, work));
+    return refuse_options(c, ilu_options, work);
+}
+
 axeb_status refuse_options(cli *c, const char *const *keys, const char *work) {
-    static const char *const asks_nothing[] = {"auto", "none", "off", NULL};
+    static const char *const asks_nothing[] = {"auto", "none", "off", "natural", NULL};
     for (; *keys; keys++) {
         const char *value = given(c, *keys);
         if (value && !is_listed(value, asks_nothing))

@@ -11,7 +11,11 @@ int own_flag(const command *cmd, const char *key);
 /* Whether the command line, or failing that the environment, gives a library option this value. */
 bool option_is(const cli *c, const char *key, const char *value);
 
-bool names_krylov(const cli *c);
+/* Whether either gives it a value other than auto. */
+bool is_named(const cli *c, const char *key);
+
+bool names_dense_method(const cli *c);
+bool names_sparse_method(const cli *c);
 
 /* How many the command may use for work of its own. */
 int cpu_threads(const cli *c);
@@ -21,7 +25,8 @@ axeb_status read_grid(cli *c);
 
 /* NULL-ended lists of the options that only one kind of work reads, and of those that serve only
  * the library's other callers. */
-extern const char *const krylov_options[], *const dense_options[], *const lu_options[];
+extern const char *const sparse_options[], *const krylov_options[], *const ilu_options[];
+extern const char *const dense_options[], *const lu_options[];
 extern const char *const grid_options[], *const hidden_options[];
 
 /* Refuses the latter on the command line, and undoes what the environment has set of them. */
@@ -31,5 +36,7 @@ bool is_listed(const char *key, const char *const *keys);
 
 /* Fails if the command line asks for one of these, which does not apply to `work`. */
 axeb_status refuse_options(cli *c, const char *const *keys, const char *work);
+/* The same for those of sparse solves, Krylov methods and incomplete factors together. */
+axeb_status refuse_sparse_options(cli *c, const char *work);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "ranks.h"
 
@@ -21,21 +22,28 @@ axeb_status outcome_take_x(cli *c, outcome *o, int64_t rows) {
     return o->x ? AXEB_OK : AXEB_OUT_OF_MEMORY;
 }
 
-void outcome_add(outcome *o, const axeb_report *column) {
+void outcome_add(outcome *o, const axeb_report *part) {
     axeb_report *t = &o->total;
-    t->method = column->method;
-    t->precond = column->precond;
-    t->factor_precision = column->factor_precision;
-    t->iterations += column->iterations;
-    t->restarts += column->restarts;
-    t->relative_residual = fmax(t->relative_residual, column->relative_residual);
-    t->backward_error = fmax(t->backward_error, column->backward_error);
-    t->setup_seconds += column->setup_seconds;
-    t->solve_seconds += column->solve_seconds;
-    t->spmv_seconds += column->spmv_seconds;
-    t->apply_seconds += column->apply_seconds;
-    t->vector_seconds += column->vector_seconds;
-    t->communication_seconds += column->communication_seconds;
+    t->method = part->method;
+    t->precond = part->precond;
+    t->factor_precision = part->factor_precision;
+    t->ordering = part->ordering;
+    t->fill = part->fill;
+    t->condition_estimate = part->condition_estimate;
+    if (*part->warning)
+        snprintf(o->words.warning, sizeof o->words.warning, "%s", part->warning);
+    if (*part->account)
+        snprintf(o->words.account, sizeof o->words.account, "%s", part->account);
+    t->iterations += part->iterations;
+    t->restarts += part->restarts;
+    t->relative_residual = fmax(t->relative_residual, part->relative_residual);
+    t->backward_error = fmax(t->backward_error, part->backward_error);
+    t->setup_seconds += part->setup_seconds;
+    t->solve_seconds += part->solve_seconds;
+    t->spmv_seconds += part->spmv_seconds;
+    t->apply_seconds += part->apply_seconds;
+    t->vector_seconds += part->vector_seconds;
+    t->communication_seconds += part->communication_seconds;
 }
 
 typedef struct phase {
@@ -43,7 +51,7 @@ typedef struct phase {
     double seconds;
 } phase;
 
-enum { MOST_PHASES = 5 };
+enum { MOST_PHASES = 5, LONGEST_LINE = 1024 };
 
 /* Lists the phases that a profile has timed, and returns their count. */
 static int list_phases(const outcome *o, phase list[MOST_PHASES]) {
@@ -59,7 +67,7 @@ static int list_phases(const outcome *o, phase list[MOST_PHASES]) {
                                       {"update", t->update_seconds},
                                       {"transfers", t->transfer_seconds},
                                       communication};
-    const phase *phases = o->method == BY_KRYLOV ? krylov : dense;
+    const phase *phases = o->method == BY_SPARSE ? krylov : dense;
     double total = 0;
     int count = 0;
     for (int k = 0; k < MOST_PHASES; k++)
@@ -74,8 +82,15 @@ static const char *unless_empty(const char *text) {
     return text && *text ? text : NULL;
 }
 
-static const char *plural(int64_t count) {
-    return count == 1 ? "" : "s";
+/* Copies the first line of `text` out, and returns the rest; or NULL if there is none. */
+static const char *take_line(const char *text, char line[LONGEST_LINE]) {
+    size_t length = strcspn(text, "\n");
+    snprintf(line, LONGEST_LINE, "%.*s", (int)length, text);
+    return *text ? text + length + (text[length] != '\0') : NULL;
+}
+
+static bool is_direct(const axeb_report *t) {
+    return strcmp(t->method, "direct") == 0;
 }
 
 static void report_ranks(const cli *c, const spread *s) {
@@ -88,14 +103,27 @@ static void report_ranks(const cli *c, const spread *s) {
                 *s->transport ? ", transport " : "", s->transport);
 }
 
-static void report_krylov(const cli *c, const outcome *o, axeb_status solved) {
-    const axeb_report *t = &o->total;
-    if (unless_empty(t->factor_precision))
-        report_line(c, "method", "%s, preconditioner %s with %s-precision factors", t->method,
-                    t->precond, t->factor_precision);
-    else
-        report_line(c, "method", "%s, preconditioner %s", t->method, t->precond);
+static void report_account(const cli *c, const outcome *o) {
+    char line[LONGEST_LINE];
+    const char *label = "strategy";
+    for (const char *rest = o->words.account; (rest = take_line(rest, line)); label = "")
+        report_line(c, label, "%s", line);
+}
 
+static void report_recipe(const cli *c, const axeb_report *t) {
+    char precond[96] = "";
+    if (unless_empty(t->factor_precision))
+        snprintf(precond, sizeof precond, ", preconditioner %s with %s-precision factors",
+                 t->precond, t->factor_precision);
+    else
+        snprintf(precond, sizeof precond, ", preconditioner %s", t->precond);
+    report_line(c, "method", "%s%s", t->method, is_direct(t) ? "" : precond);
+    if (t->fill > 0)
+        report_line(c, "factors", "%s ordering, %.3g times the entries of A", t->ordering, t->fill);
+}
+
+static void report_iterations(const cli *c, const outcome *o, axeb_status solved) {
+    const axeb_report *t = &o->total;
     char restarts[48] = "", columns[64] = "";
     if (t->restarts > 0)
         snprintf(restarts, sizeof restarts, " and %" PRId64 " restart%s", t->restarts,
@@ -115,11 +143,8 @@ static const char *manner(const outcome *o) {
     return excess > 0 ? " for least squares" : excess < 0 ? " for the least norm" : "";
 }
 
-static void report_dense(const cli *c, const outcome *o, axeb_status solved) {
+static void report_refinement(const cli *c, const outcome *o, axeb_status solved) {
     const axeb_report *t = &o->total;
-    report_line(c, "method", "%s%s, factored at %.1f GFLOP/s", t->method, manner(o),
-                1e-9 * t->flop_rate);
-
     char steps[64] = "", columns[64] = "";
     if (t->iterations > 0)
         snprintf(steps, sizeof steps, " after %" PRId64 " step%s of refinement", t->iterations,
@@ -127,7 +152,18 @@ static void report_dense(const cli *c, const outcome *o, axeb_status solved) {
     if (o->columns_done > 1)
         snprintf(columns, sizeof columns, " for %" PRId64 " right-hand sides", o->columns_done);
     report_line(c, "result", "%s%s%s", solved == AXEB_OK ? "solved" : "not solved", columns, steps);
-    report_line(c, "condition", "about %.1e", t->condition_estimate);
+}
+
+static void report_method(const cli *c, const outcome *o, axeb_status solved) {
+    const axeb_report *t = &o->total;
+    if (o->method == BY_SPARSE)
+        report_recipe(c, t);
+    else
+        report_line(c, "method", "%s%s, factored at %.1f GFLOP/s", t->method, manner(o),
+                    1e-9 * t->flop_rate);
+    (o->method == BY_SPARSE && !is_direct(t) ? report_iterations : report_refinement)(c, o, solved);
+    if (!isnan(t->condition_estimate))
+        report_line(c, "condition", "about %.1e", t->condition_estimate);
 }
 
 static void report_profile(const cli *c, const outcome *o) {
@@ -159,11 +195,12 @@ static void report_first_values(const cli *c, const outcome *o) {
 
 void report_outcome(const cli *c, const outcome *o, axeb_status solved) {
     const axeb_report *t = &o->total;
+    if (c->ranks && o->columns_done > 0)
+        report_ranks(c, &o->system.spread);
+    report_account(c, o);
     if (o->columns_done == 0)
         return;
-    if (c->ranks)
-        report_ranks(c, &o->system.spread);
-    (o->method == BY_KRYLOV ? report_krylov : report_dense)(c, o, solved);
+    report_method(c, o, solved);
     report_line(c, "residual", "%.2e relative; backward error %.2e", t->relative_residual,
                 t->backward_error);
     report_line(c, "seconds", "read %.3f, setup %.3f, solve %.3f", o->read_seconds,
@@ -173,8 +210,8 @@ void report_outcome(const cli *c, const outcome *o, axeb_status solved) {
         report_line(c, "x", "written to %s", o->written);
     else if (solved == AXEB_OK && unknowns(&o->system) > 0)
         report_first_values(c, o);
-    if (solved == AXEB_OK && *o->warning && !c->quiet)
-        fprintf(stderr, "axeb: warning: %s\n", o->warning);
+    if (*o->words.warning && !c->quiet)
+        fprintf(stderr, "axeb: warning: %s\n", o->words.warning);
 }
 
 static void json_spread(json *j, const spread *s) {
@@ -186,22 +223,36 @@ static void json_spread(json *j, const spread *s) {
     json_text(j, "transport", unless_empty(s->transport));
 }
 
+static void json_account(json *j, const char *account) {
+    char line[LONGEST_LINE];
+    json_open(j, "account", '[');
+    while ((account = take_line(account, line)))
+        json_text(j, NULL, line);
+    json_close(j, ']');
+}
+
 void json_outcome(json *j, const outcome *o) {
+    static const char *const sources[] = {
+        [FROM_ONES] = "ones", [FROM_OPERAND] = "argument", [FROM_MATRIX_FILE] = "matrix_file"};
     const axeb_report *t = &o->total;
     json_text(j, "method", unless_empty(t->method));
     json_text(j, "precond", unless_empty(t->precond));
     json_text(j, "factor_precision", unless_empty(t->factor_precision));
+    json_text(j, "ordering", unless_empty(t->ordering));
+    json_number(j, "fill", t->fill > 0 ? t->fill : NAN);
+    json_account(j, o->words.account);
     json_placement(j, &o->placement);
     json_spread(j, &o->system.spread);
     json_sizes(j, &o->system.a);
     json_count(j, "right_hand_sides", o->system.b.count > 0 ? o->system.b.count : -1);
+    json_text(j, "b_source", sources[o->system.b_source]);
     json_count(j, "iterations", t->iterations);
     json_count(j, "restarts", t->restarts);
     json_number(j, "relative_residual", t->relative_residual);
     json_number(j, "backward_error", t->backward_error);
     json_number(j, "condition_estimate", t->condition_estimate);
     json_number(j, "flop_rate", t->flop_rate);
-    json_text(j, "warning", unless_empty(o->warning));
+    json_text(j, "warning", unless_empty(o->words.warning));
     json_text(j, "output", o->written);
 
     json_open(j, "seconds", '{');

@@ -6,6 +6,11 @@
 
 enum { FIRST_VALUES = 4 };
 
+/* Copies of the report's strings that would not last. */
+typedef struct words {
+    char warning[256], account[8192];
+} words;
+
 typedef struct outcome {
     linear_system system;
     enum method method;
@@ -15,7 +20,7 @@ typedef struct outcome {
     double *x;
     int64_t columns_done; /* those for which x holds a solution or a best iterate */
     axeb_report total;    /* counts and times are sums; residuals are the worst */
-    char warning[128];
+    words words;
     double read_seconds;
     const char *written; /* the file that holds x, or NULL */
 } outcome;
@@ -23,7 +28,8 @@ typedef struct outcome {
 outcome outcome_blank(void);
 /* Room for so many rows of each column of x. */
 axeb_status outcome_take_x(cli *c, outcome *o, int64_t rows);
-void outcome_add(outcome *o, const axeb_report *column);
+/* The report of a sparse solve, for one column or more. */
+void outcome_add(outcome *o, const axeb_report *part);
 
 /* The readable report from the method on; the matrix and the device come before the solve. */
 void report_outcome(const cli *c, const outcome *o, axeb_status solved);

@@ -7,10 +7,12 @@
 typedef struct ranks {
     int count; /* spare ones included */
 
-    /* Sets s->format, s->spread and the sizes of s->a. */
+    /* Sets s->format, s->sides, s->spread and the sizes of s->a. */
     axeb_status (*load)(cli *c, linear_system *s);
+    /* Brings the right-hand sides of A's file to s->own_b. */
+    axeb_status (*gather_sides)(cli *c, const linear_system *s);
 
-    /* All of solve_by_krylov()'s work. It takes B and the guess away from rank 0. */
+    /* All of solve_sparse()'s work. It takes B and the guess away from rank 0. */
     axeb_status (*iterate)(cli *c, outcome *o);
 
     /* The other steps are for LU and QR. */

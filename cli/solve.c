@@ -9,32 +9,55 @@
 
 enum { OUTPUT, GUESS, TRANSPOSE, GRID };
 
+static axeb_status check_sparse_options(cli *c, const linear_system *s) {
+    bool is_direct = option_is(c, "method", "direct");
+    const char *work = is_direct ? "a sparse direct solve"
+                       : names_sparse_method(c)
+                           ? "a Krylov method"
+                           : "a sparse solve, the default here; add --method lu";
+    static const char *const all_but_the_ring[] = {"block", NULL};
+    TRY(refuse_options(c, is_spread(s) ? all_but_the_ring : dense_options, work));
+    TRY(refuse_options(c, lu_options, work));
+    if (!is_direct)
+        return AXEB_OK;
+    TRY(refuse_options(c, krylov_options, work));
+    return refuse_options(c, ilu_options, work);
+}
+
 /* A refusal says why the method was taken, unless it was named. */
 static axeb_status check_options(cli *c, const outcome *o) {
     if (!is_spread(&o->system))
         TRY(refuse_options(c, grid_options, "a solve by one process"));
-    if (o->method == BY_KRYLOV) {
-        const char *work = names_krylov(c)
-                               ? "a Krylov method"
-                               : "BiCGStab, the default for a sparse matrix; add --method lu";
-        static const char *const all_but_the_ring[] = {"transpose", "block", NULL};
-        TRY(refuse_options(c, is_spread(&o->system) ? all_but_the_ring : dense_options, work));
-        return refuse_options(c, lu_options, work);
-    }
+    if (o->method == BY_SPARSE)
+        return check_sparse_options(c, &o->system);
     if (o->method == BY_LU)
-        return refuse_options(c, krylov_options,
-                              option_is(c, "method", "lu")
-                                  ? "LU"
-                                  : "LU, the default for a dense matrix; add --method bicgstab");
+        return refuse_sparse_options(
+            c, option_is(c, "method", "lu")
+                   ? "LU"
+                   : "LU, the default for a dense matrix; add --method bicgstab");
     const char *work =
         option_is(c, "method", "qr") ? "QR" : "QR, the method for a matrix that is not square";
-    TRY(refuse_options(c, krylov_options, work));
+    TRY(refuse_sparse_options(c, work));
     TRY(refuse_options(c, (const char *const[]){"rtol", "atol", NULL}, work));
     return refuse_options(c, lu_options, work);
 }
 
+static void report_b(const cli *c, const linear_system *s) {
+    const char *use = s->transposed ? ", for A's transpose" : "";
+    if (s->b_source == FROM_OPERAND)
+        report_line(c, "b", "%s%s", c->operands[1], use);
+    else if (s->b_source == FROM_MATRIX_FILE)
+        report_line(c, "b", "the right-hand side%s in A's file%s", plural(s->b.count), use);
+    else
+        report_line(c, "b", "A%s times a vector of ones", s->transposed ? "'s transpose" : "");
+}
+
 static axeb_status solve(cli *c, outcome *o) {
     linear_system *s = &o->system;
+    if (c->ranks && option_is(c, "method", "direct"))
+        return FAIL(c, AXEB_BAD_ARGUMENT,
+                    "a sparse direct solve runs in one process; leave out mpirun and --grid, or "
+                    "take --method lu for a dense one across the ranks");
     if (c->flags[OUTPUT])
         TRY(claim_output(c, c->flags[OUTPUT]));
     s->transposed = c->flags[TRANSPOSE] != NULL;
@@ -44,13 +67,10 @@ static axeb_status solve(cli *c, outcome *o) {
     o->method = method_for(c, s);
     TRY(check_options(c, o));
     report_matrix(c, c->operands[0], &s->a);
-    if (c->operands[1])
-        report_line(c, "b", "%s%s", c->operands[1], s->transposed ? ", for A's transpose" : "");
-    else
-        report_line(c, "b", "A%s times a vector of ones", s->transposed ? "'s transpose" : "");
+    report_b(c, s);
 
     o->wants_x = c->flags[OUTPUT] != NULL;
-    return o->method == BY_KRYLOV ? solve_by_krylov(c, o) : solve_dense(c, o);
+    return o->method == BY_SPARSE ? solve_sparse(c, o) : solve_dense(c, o);
 }
 
 static axeb_status write_x(cli *c, outcome *o, const char *path) {
@@ -105,19 +125,21 @@ const command solve_command = {
     .usage = "solve A [B] [-o X]",
     .summary = "solve a system, or least squares",
     .details = "Solves A X = B, and checks X against A and B. Unless --method says otherwise, a\n"
-               "square A takes LU if it is dense, and a Krylov method if it is sparse. Any other\n"
+               "square A takes LU if it is dense. If it is sparse, axeb chooses among Krylov\n"
+               "methods and a direct solve, moves on from what fails, and says what it tried;\n"
+               "naming both --method and --precond means exactly that pair. Any other shape\n"
                "takes QR, for the least-squares X if A is tall and the least X if it is wide.\n"
-               "Without B, it takes A times a vector of ones. If the solve falls short, X is\n"
-               "left as it was, and any best iterate goes to a file such as x.unsolved.mtx.\n"
-               "Under mpirun, LU and QR run on a grid of the ranks, and a Krylov method splits\n"
-               "the rows over all of them.\n",
+               "Without B, it takes the right-hand sides in A's file, or else A times a vector\n"
+               "of ones. If the solve falls short, X is left as it was, and any best iterate\n"
+               "goes to a file such as x.unsolved.mtx. Under mpirun, LU and QR run on a grid of\n"
+               "the ranks, and a Krylov method splits the rows over all of them.\n",
     .least_operands = 1,
     .most_operands = 2,
     .flags = {[OUTPUT] = {"output", "FILE", NULL,
-                          "write X to this .mtx or .mtx.gz; - is standard output"},
-              [GUESS] = {"x0", "FILE", "zero", "the first guess of a Krylov method"},
+                          "write X to this .mtx, .npy or .csv; - is standard output"},
+              [GUESS] = {"x0", "FILE", "zero", "the first guess: a column, or one for each of B's"},
               [TRANSPOSE] = {"transpose", NULL, NULL,
-                             "with LU or QR, solve for the transpose of A"},
+                             "solve for the transpose of A, without conjugating"},
               [GRID] = {"grid", "PxQ", "auto", "the rows and columns of MPI ranks for LU or QR"}},
     .uses_option = uses_option,
     .run = run,

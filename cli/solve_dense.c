@@ -6,8 +6,7 @@
 static axeb_status solve_here(cli *c, linear_system *s, double *values, axeb_report *report) {
     axeb_dense a, b = system_b(s), x = system_x(s, values);
     TRY(library(c, axeb_data_dense(s->data, &a)));
-    axeb_op op = s->transposed ? AXEB_TRANSPOSE : AXEB_PLAIN;
-    return library(c, axeb_dense_solve(c->context, op, &a, &b, &x, report));
+    return library(c, axeb_dense_solve(c->context, system_op(s), &a, &b, &x, report));
 }
 
 axeb_status solve_dense(cli *c, outcome *o) {
@@ -16,7 +15,7 @@ axeb_status solve_dense(cli *c, outcome *o) {
     TRY(outcome_take_x(c, o, unknowns(s)));
     axeb_status status = (is_spread(s) ? c->ranks->solve : solve_here)(c, s, o->x, report);
     place(c, &o->placement, report->device, report->device_reason);
-    snprintf(o->warning, sizeof o->warning, "%s", report->warning);
+    snprintf(o->words.warning, sizeof o->words.warning, "%s", report->warning);
     o->skips_pivoting = o->method == BY_LU && option_is(c, "no-pivot", "on");
     if (has_x(status, report))
         o->columns_done = s->b.count;

@@ -9,19 +9,21 @@
 #include "ranks.h"
 
 method method_for(const cli *c, const linear_system *s) {
-    if (names_krylov(c))
-        return BY_KRYLOV;
+    if (names_sparse_method(c))
+        return BY_SPARSE;
     if (option_is(c, "method", "lu"))
         return BY_LU;
     if (option_is(c, "method", "qr") || s->a.rows != s->a.cols)
         return BY_QR;
-    return s->format.layout == AXEB_ARRAY ? BY_LU : BY_KRYLOV;
+    return s->format.layout == AXEB_ARRAY ? BY_LU : BY_SPARSE;
 }
 
 static axeb_status check_shape(cli *c, const linear_system *s, const char *name) {
     method m = method_for(c, s);
-    if (m == BY_QR ||
-        require_square(c, name, &s->a, m == BY_LU ? "LU" : "a Krylov method") == AXEB_OK)
+    const char *work = m == BY_LU                         ? "LU"
+                       : option_is(c, "method", "direct") ? "a sparse direct solve"
+                                                          : "a Krylov method";
+    if (m == BY_QR || require_square(c, name, &s->a, work) == AXEB_OK)
         return AXEB_OK;
     return FAIL(c, AXEB_BAD_ARGUMENT, "use --method qr");
 }
@@ -31,7 +33,16 @@ static axeb_status load_matrix(cli *c, linear_system *s, const char *name) {
         return c->ranks->load(c, s);
     TRY(library(c, axeb_data_load(c->context, name, &s->data)));
     s->format = axeb_data_format(s->data);
-    return AXEB_OK;
+    s->sides.format = axeb_data_format(axeb_data_sides(s->data));
+    TRY(count_sides(c, s->data, &s->sides.count));
+    return view_as_stored(c, s->data, &s->a);
+}
+
+/* The sides in A's file are as long as its columns, so they may not suit its transpose. */
+static b_source source_of_b(const linear_system *s, const char *b) {
+    if (b)
+        return FROM_OPERAND;
+    return s->sides.count > 0 && equations(s) == s->a.rows ? FROM_MATRIX_FILE : FROM_ONES;
 }
 
 static axeb_status load_vectors(cli *c, const char *name, vectors *v) {
@@ -54,14 +65,17 @@ static axeb_status load_alike(cli *c, linear_system *s, const char *a, const cha
     TRY(load_matrix(c, s, a));
     TRY(load_vectors(c, b, &s->b));
     TRY(load_vectors(c, guess, &s->guess));
+    s->b_source = source_of_b(s, b);
 
-    bool any_complex = is_complex(s->format) || is_complex(axeb_data_format(s->b.data)) ||
-                       is_complex(axeb_data_format(s->guess.data));
-    axeb_data *inputs[] = {s->data, s->b.data, s->guess.data};
+    bool uses_sides = s->b_source == FROM_MATRIX_FILE;
+    bool any_complex = is_complex(s->format) || is_complex(axeb_data_format(s->guess.data)) ||
+                       is_complex(uses_sides ? s->sides.format : axeb_data_format(s->b.data));
+    axeb_data *inputs[] = {s->data, uses_sides ? axeb_data_sides(s->data) : s->b.data,
+                           s->guess.data};
     for (size_t k = 0; k < sizeof inputs / sizeof inputs[0]; k++)
         if (inputs[k] && any_complex)
             TRY(library(c, axeb_data_make_complex(inputs[k])));
-    if (!is_spread(s))
+    if (!is_spread(s) && any_complex && !is_complex(s->format))
         return view_as_stored(c, s->data, &s->a);
     s->a.width = any_complex ? 2 : 1;
     return AXEB_OK;
@@ -89,37 +103,55 @@ static axeb_status view_vectors(cli *c, const linear_system *s, const char *name
     return AXEB_OK;
 }
 
+/* A copy, since they outlive A's arrays. */
+static axeb_status take_sides(cli *c, linear_system *s) {
+    int64_t values = s->a.rows * s->sides.count * s->a.width;
+    s->own_b = allocate(c, values, sizeof *s->own_b);
+    if (!s->own_b)
+        return AXEB_OUT_OF_MEMORY;
+    s->b = (vectors){.values = s->own_b, .count = s->sides.count};
+    if (is_spread(s))
+        return c->ranks->gather_sides(c, s);
+    axeb_dense view;
+    TRY(library(c, axeb_data_dense(axeb_data_sides(s->data), &view)));
+    if (values > 0)
+        memcpy(s->own_b, view.values, (size_t)values * sizeof *s->own_b);
+    return AXEB_OK;
+}
+
 axeb_status system_sum_rows(cli *c, linear_system *s, int64_t first_row) {
     const matrix *a = &s->a;
-    s->row_sums = allocate(c, equations(s) * a->width, sizeof *s->row_sums);
-    if (!s->row_sums)
+    s->own_b = allocate(c, equations(s) * a->width, sizeof *s->own_b);
+    if (!s->own_b)
         return AXEB_OUT_OF_MEMORY;
     if (is_spread(s))
         TRY(c->ranks->sum_rows(c, s));
     else
-        add_rows(a, s->transposed, s->row_sums);
+        add_rows(a, s->transposed, s->own_b);
     for (int64_t k = 0; k < equations(s) * a->width; k++)
-        if (!isfinite(s->row_sums[k]))
+        if (!isfinite(s->own_b[k]))
             return FAIL(c, AXEB_NON_FINITE,
                         "the sum of %s %" PRId64
                         " overflows, so b cannot be A times ones; give a B",
                         s->transposed ? "column" : "row", first_row + k / a->width + 1);
-    s->b = (vectors){.values = s->row_sums, .count = 1};
+    s->b = (vectors){.values = s->own_b, .count = 1};
     return AXEB_OK;
 }
 
 axeb_status system_load(cli *c, linear_system *s, const char *a, const char *b, const char *guess) {
     TRY(load_alike(c, s, a, b, guess));
     TRY(check_shape(c, s, a));
+    if (s->b_source == FROM_MATRIX_FILE)
+        TRY(take_sides(c, s));
     if (is_spread(s) && !s->spread.by_rows)
         TRY(c->ranks->deal_out(c, s));
-    if (b)
+    if (s->b_source == FROM_OPERAND)
         TRY(view_vectors(c, s, b, &s->b));
-    else if (s->spread.by_rows)
+    else if (s->b_source == FROM_ONES && s->spread.by_rows)
         s->b.count = 1; /* each rank will sum its own rows */
-    else
+    else if (s->b_source == FROM_ONES)
         TRY(system_sum_rows(c, s, 0));
-    if (guess && method_for(c, s) == BY_KRYLOV) /* the others refuse it */
+    if (guess && method_for(c, s) == BY_SPARSE) /* the others refuse it */
         TRY(view_vectors(c, s, guess, &s->guess));
     if (s->guess.count > 1 && s->guess.count != s->b.count)
         return FAIL(c, AXEB_BAD_ARGUMENT,
@@ -138,7 +170,7 @@ void system_free(linear_system *s) {
     axeb_data_destroy(s->data);
     axeb_data_destroy(s->b.data);
     axeb_data_destroy(s->guess.data);
-    free(s->row_sums);
+    free(s->own_b);
 }
 
 const double *system_column(const linear_system *s, const vectors *v, int64_t k) {

@@ -19,14 +19,21 @@ typedef struct spread {
     const char *transport;
 } spread;
 
+typedef enum b_source { FROM_ONES = 1, FROM_OPERAND, FROM_MATRIX_FILE } b_source;
+
 typedef struct linear_system {
     axeb_data *data; /* NULL if A is spread */
     axeb_format format;
     matrix a; /* as it was stored; only its sizes if it is spread */
     struct spread spread;
     bool transposed;
+    struct {
+        int64_t count;
+        axeb_format format;
+    } sides; /* the right-hand sides in A's file */
+    enum b_source b_source;
     vectors b, guess;
-    double *row_sums; /* b, unless a file gave it or the rows are split */
+    double *own_b; /* b, unless it has a file of its own or each rank sums its rows */
 } linear_system;
 
 static inline bool is_spread(const linear_system *s) {
@@ -42,8 +49,12 @@ static inline int64_t unknowns(const linear_system *s) {
     return s->transposed ? s->a.rows : s->a.cols;
 }
 
+static inline axeb_op system_op(const linear_system *s) {
+    return s->transposed ? AXEB_TRANSPOSE : AXEB_PLAIN;
+}
+
 /* The method that is named. Failing that, A's shape and the way that it is stored decide. */
-typedef enum method { BY_KRYLOV, BY_LU, BY_QR } method;
+typedef enum method { BY_SPARSE, BY_LU, BY_QR } method;
 method method_for(const cli *c, const linear_system *s);
 
 /* Reads `transposed`. The names of b and the guess may be NULL. Call system_free() after a failure

@@ -92,7 +92,10 @@ foreach(device cpu cuda)
   add_test(NAME published_${device}
            COMMAND sh -c "test -n \"$AXEB_DATA\" || exit 77; ${discover} -p test_published.py"
                    $<TARGET_FILE:test_suite> ${Python3_EXECUTABLE})
-  set_tests_properties(cli_${device} published_${device} PROPERTIES
+  add_test(NAME collection_${device}
+           COMMAND sh -c [[test -n "$AXEB_DATA" || exit 77; exec "$0" 'collection_*']]
+                   $<TARGET_FILE:test_suite>)
+  set_tests_properties(cli_${device} published_${device} collection_${device} PROPERTIES
     ENVIRONMENT "AXEB_TEST_DEVICE=${device};AXEB=${PROJECT_BINARY_DIR}/axeb"
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     LABELS ${device}
@@ -111,7 +114,7 @@ add_test(NAME huge_in_small COMMAND test_suite huge_*)
 set_tests_properties(huge_in_small PROPERTIES
   ENVIRONMENT "AXEB_TEST_DEVICE=cpu;${small_sizes}")
 
-add_test(NAME suite_cpu COMMAND test_suite -qr_*)
+add_test(NAME suite_cpu COMMAND test_suite -qr_* -collection_*)
 add_test(NAME suite_cpu_qr COMMAND test_suite ${cpu_qr_tests})
 set_tests_properties(suite_cpu suite_cpu_qr PROPERTIES ENVIRONMENT AXEB_TEST_DEVICE=cpu LABELS cpu)
 
@@ -125,7 +128,7 @@ function(axeb_gpu_part name path)
 endfunction()
 
 foreach(type s d c z)
-  axeb_gpu_part(${type}_host fast */${type}/host -freed_*)
+  axeb_gpu_part(${type}_host fast */${type}/host -freed_* -collection_*)
   axeb_gpu_part(${type}_gpu fast */${type}/gpu -freed_*)
   axeb_gpu_part(${type}_portable portable
                 lu_*/${type}/gpu qr_*/${type}/gpu solve_*_every_pattern/${type}/gpu

@@ -26,7 +26,7 @@ static inline axeb_grid_info describe_grid(const axeb_grid *grid) {
     return info;
 }
 
-typedef enum step { LOAD, DEAL_OUT, RESTACK, SUM_ROWS, SOLVE, ITERATE, END } step;
+typedef enum step { LOAD, GATHER_SIDES, DEAL_OUT, RESTACK, SUM_ROWS, SOLVE, ITERATE, END } step;
 
 typedef struct order {
     enum step step;

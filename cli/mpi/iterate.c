@@ -1,12 +1,16 @@
 /* A Krylov solve with the rows split over all the ranks. */
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "methods.h"
+#include "progress.h"
 #include "split.h"
+#include "transpose.h"
 
 typedef struct share {
-    outcome own; /* its system is this rank's rows */
+    outcome own; /* its system is this rank's rows, of the transpose if that is asked for */
     double *b, *guess;
+    row_arrays transposed;
     axeb_grid_sparse *matrix;
 } share;
 
@@ -26,6 +30,8 @@ static axeb_status take_rows(cli *c, const order *o, share *mine, linear_system 
     int64_t first_row = 0;
     TRY(library(c, axeb_mpi_data_csr(crew_of(c)->data, type_of(o), &rows, &first_row)));
     s->a = matrix_of(rows);
+    if (o->transposed)
+        TRY(transpose_rows(c, &s->a, first_row, &mine->transposed));
     if (o->has_b) {
         TRY(hand_out(c, &s->a, &whole->b, o->right_hand_sides, &mine->b));
         s->b = (vectors){.values = mine->b, .count = o->right_hand_sides};
@@ -46,6 +52,7 @@ static axeb_status send_to_devices(cli *c, share *mine) {
         status = library(c, axeb_mpi_sparse_create(w->grid, &copy.csr, &mine->matrix));
     free_indices(&copy);
     axeb_grid_data_destroy(w->data), w->data = NULL;
+    free_rows(&mine->transposed);
     system_drop_matrix(&mine->own.system);
     TRY(status);
 
@@ -55,9 +62,28 @@ static axeb_status send_to_devices(cli *c, share *mine) {
     return AXEB_OK;
 }
 
-static axeb_status solve_column(void *solver, const void *b, const void *guess, void *x,
-                                axeb_report *report) {
-    return axeb_mpi_solver_solve(solver, b, guess, x, report);
+/* A column that falls short does not stop the others, so that the best iterate is whole. The first
+ * such failure is the one reported, unless a worse one ends the run. */
+static axeb_status solve_columns(cli *c, outcome *o, axeb_grid_solver *solver) {
+    const linear_system *s = &o->system;
+    axeb_status first_failure = AXEB_OK;
+    for (int64_t k = 0; k < s->b.count; k++) {
+        axeb_report report = {.size = sizeof report};
+        axeb_status status = axeb_mpi_solver_solve(solver, system_column(s, &s->b, k),
+                                                   system_column(s, &s->guess, k),
+                                                   o->x + k * s->a.rows * s->a.width, &report);
+        outcome_add(o, &report);
+        bool done = has_x(status, &report);
+        if (status != AXEB_OK && (first_failure == AXEB_OK || !done)) {
+            first_failure = library(c, status);
+            if (s->b.count > 1 && done)
+                explain(c, "that was right-hand side %" PRId64, k + 1);
+        }
+        if (!done)
+            break;
+        o->columns_done++;
+    }
+    return first_failure;
 }
 
 static axeb_status solve_share(cli *c, const order *o, share *mine, linear_system *whole) {
@@ -67,10 +93,11 @@ static axeb_status solve_share(cli *c, const order *o, share *mine, linear_syste
     mine->own.total.setup_seconds = seconds_now() - start;
 
     axeb_grid_solver *solver = NULL;
-    progress p = {0};
+    progress p;
     TRY(library(c, axeb_mpi_solver_create(mine->matrix, &solver)));
-    (void)axeb_grid_solver_set_monitor(solver, progress_start(c, &p), &p);
-    axeb_status status = solve_columns(c, &mine->own, solve_column, solver, &p);
+    (void)axeb_grid_solver_set_monitor(solver, progress_start(c, &p, o->right_hand_sides), &p);
+    axeb_status status = solve_columns(c, &mine->own, solver);
+    progress_clear(&p);
     axeb_grid_solver_destroy(solver);
     return status;
 }
@@ -88,10 +115,11 @@ axeb_status iterate_on_rows(cli *c, const order *o, outcome *whole) {
     share mine = {.own = outcome_blank()};
     axeb_status status = solve_share(c, o, &mine, &whole->system);
     axeb_grid_sparse_destroy(mine.matrix);
-    free(mine.b), free(mine.guess);
+    free(mine.b), free(mine.guess), free_rows(&mine.transposed);
     system_free(&mine.own.system);
 
-    whole->placement = mine.own.placement, whole->total = mine.own.total;
+    whole->placement = mine.own.placement, whole->total = mine.own.total,
+    whole->words = mine.own.words;
     axeb_status gathered = mine.own.columns_done > 0 ? gather_x(c, o, &mine.own, whole) : AXEB_OK;
     free(mine.own.x);
     return gathered == AXEB_OK ? status : gathered;

@@ -14,6 +14,16 @@ static axeb_status load(cli *c, const order *o) {
     return library(c, axeb_mpi_load(w->grid, c->operands[0], 0, &w->data));
 }
 
+static axeb_status gather_sides(cli *c, const order *o, double *values) {
+    const crew *w = crew_of(c);
+    if (!w->data)
+        return AXEB_OK;
+    axeb_distributed sides;
+    TRY(library(c, axeb_mpi_data_dense(axeb_grid_data_sides(w->data), type_of(o), &sides)));
+    axeb_dense whole = {type_of(o), o->equations, o->right_hand_sides, o->equations, values};
+    return library(c, axeb_mpi_gather(&sides, values ? &whole : NULL, 0));
+}
+
 static axeb_status deal_out(cli *c, const order *o) {
     crew *w = crew_of(c);
     return w->data ? library(c, axeb_mpi_data_dense(w->data, type_of(o), &w->a)) : AXEB_OK;
@@ -70,6 +80,8 @@ static axeb_status solve(cli *c, const order *o, double *b, double *x, axeb_repo
 void follow(cli *c, const order *o) {
     if (o->step == LOAD)
         (void)load(c, o);
+    else if (o->step == GATHER_SIDES)
+        (void)gather_sides(c, o, NULL);
     else if (o->step == DEAL_OUT)
         (void)deal_out(c, o);
     else if (o->step == RESTACK)
@@ -104,17 +116,25 @@ static spread split_rows(const crew *w) {
 /* Unless a dense method is named, only the matrix can tell whether its rows are to be split. */
 static axeb_status lead_load(cli *c, linear_system *s) {
     const crew *w = crew_of(c);
-    s->spread = names_krylov(c) ? split_rows(w) : spread_now(w);
-    bool is_dense = option_is(c, "method", "lu") || option_is(c, "method", "qr");
-    order o = announce((order){LOAD, .needs_all_ranks = !is_dense}, s);
+    s->spread = names_sparse_method(c) ? split_rows(w) : spread_now(w);
+    order o = announce((order){LOAD, .needs_all_ranks = !names_dense_method(c)}, s);
     TRY(load(c, &o));
     axeb_grid_data_info found = {.size = sizeof found};
     TRY(library(c, axeb_grid_data_describe(w->data, &found)));
     s->format = found.format;
     s->a = (matrix){.rows = found.rows, .cols = found.cols, .nnz = found.nnz};
-    if (method_for(c, s) == BY_KRYLOV)
+    if (method_for(c, s) == BY_SPARSE)
         s->spread = split_rows(w);
+    if (axeb_grid_data_sides(w->data)) {
+        TRY(library(c, axeb_grid_data_describe(axeb_grid_data_sides(w->data), &found)));
+        s->sides.count = found.cols, s->sides.format = found.format;
+    }
     return AXEB_OK;
+}
+
+static axeb_status lead_gather_sides(cli *c, const linear_system *s) {
+    order o = announce((order){.step = GATHER_SIDES}, s);
+    return gather_sides(c, &o, s->own_b);
 }
 
 static axeb_status lead_iterate(cli *c, outcome *whole) {
@@ -139,7 +159,7 @@ static axeb_status lead_deal_out(cli *c, linear_system *s) {
 
 static axeb_status lead_sum_rows(cli *c, const linear_system *s) {
     order o = announce((order){.step = SUM_ROWS}, s);
-    return sum_rows(c, &o, s->row_sums);
+    return sum_rows(c, &o, s->own_b);
 }
 
 static axeb_status lead_solve(cli *c, linear_system *s, double *x, axeb_report *report) {
@@ -150,5 +170,6 @@ static axeb_status lead_solve(cli *c, linear_system *s, double *x, axeb_report *
 }
 
 ranks lead(int count) {
-    return (ranks){count, lead_load, lead_iterate, lead_deal_out, lead_sum_rows, lead_solve};
+    return (ranks){count,         lead_load,     lead_gather_sides, lead_iterate,
+                   lead_deal_out, lead_sum_rows, lead_solve};
 }

@@ -189,7 +189,7 @@ class Choices(HostTest):
             ("--precond does not apply to LU, the default", "solve", dense, "--precond=ilu0"),
             ("--max-iter does not apply to LU", "solve", SPARSE, "--method=lu", "--max-iter=5"),
             ("add --method lu", "solve", SPARSE, "--no-pivot"),
-            ("--transpose does not apply", "solve", dense, "--method=cg", "--transpose"),
+            ("--block does not apply to a Krylov", "solve", dense, "--method=cg", "--block=2"),
             ("--transpose takes no value", "solve", dense, "--transpose=off"),
             ("--block does not apply", "factor", "ilu0", SPARSE, "-o", "f", "--block=8"),
             ("--rtol does not apply", "factor", "lu", dense, "-o", "f", "--rtol=1e-3"),

@@ -122,8 +122,8 @@ class Describing(HostTest):
         holes = self.write("holes.mtx", array_text([1, 0, 2j], [0, 0, 0], [0, 0, -1]))
         for source in holes, "gen:flipped:131", "gen:random:70x200", "gen:random:200x70":
             self.axeb("convert", source, "entries.mtx", "--layout=coordinate")
-            expected = {**self.json("info", "entries.mtx"), "layout": "array"}
-            self.assertEqual(self.json("info", source), expected)
+            expected = {**self.json("info", "entries.mtx"), "layout": "array", "format": None}
+            self.assertEqual({**self.json("info", source), "format": None}, expected)
 
     def test_info_makes_no_copy_of_a_dense_matrix(self):
         n = 4000

@@ -85,6 +85,21 @@ contains
     end do
   end function
 
+  ! The matrix [2 0; 1 3], with the right-hand side (2, 7).
+  subroutine write_harwell_boeing(path)
+    character(*), intent(in) :: path
+    integer :: unit
+    open (newunit=unit, file=path, action="write")
+    write (unit, "(a, t73, a)") "A triangle", "TRIANGLE"
+    write (unit, "(5i14)") 4, 1, 1, 1, 1
+    write (unit, "(a, t15, 4i14)") "RUA", 2, 2, 3, 0
+    write (unit, "(a, t17, a, t33, a, t53, a)") "(3I4)", "(3I4)", "(3E16.8)", "(3E16.8)"
+    write (unit, "(a, t15, 2i14)") "F", 1, 0
+    write (unit, "(3i4)") 1, 3, 4, 1, 2, 2
+    write (unit, "(3e16.8)") 2.0, 1.0, 3.0, 2.0, 7.0
+    close (unit)
+  end subroutine
+
   ! The values that go with it are pack(transpose(a), transpose(held)).
   subroutine pattern_of(held, offsets, columns)
     logical, intent(in) :: held(:, :)

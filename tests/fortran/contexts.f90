@@ -17,6 +17,7 @@ contains
     call components_pass_as_arrays()
     call single_values_precondition_double_vectors()
     call generated_problems_load()
+    call sides_come_with_their_matrix()
   end subroutine
 
   subroutine options_take_any_type()
@@ -149,7 +150,7 @@ contains
   end subroutine
 
   subroutine generated_problems_load()
-    type(axeb_data) :: data
+    type(axeb_data) :: data, sides
     type(axeb_format) :: format
     real(real64), allocatable :: a(:, :)
     complex(real32), allocatable :: z(:, :)
@@ -157,6 +158,7 @@ contains
     call ok(axeb_data_dense(data, z))
     call ok(axeb_data_dense(data, a))
     call expect(all(nint(a(:, 1)) == [4, -1, -1, 0]) .and. all(abs(z - a) <= 0), "the Laplacian")
+    call expect(.not. axeb_data_sides(data, sides), "it has no sides")
     call axeb_data_destroy(data)
 
     call ok(axeb_write_check(context, "fortran.mtx"))
@@ -168,5 +170,21 @@ contains
     call refused(axeb_data_dense(data, a), "real(real64), but the matrix is complex(real64)")
     call axeb_data_destroy(data)
     call fails(axeb_data_load(context, "absent.mtx", data), AXEB_BAD_FILE, "absent.mtx")
+  end subroutine
+
+  subroutine sides_come_with_their_matrix()
+    type(axeb_data) :: data, sides
+    real(real64), allocatable :: b(:)
+    integer :: turn
+    call write_harwell_boeing("fortran.rua")
+    call ok(axeb_data_load(context, "fortran.rua", data))
+    call expect(axeb_data_file_format(data) == "Harwell-Boeing", "the file's format")
+    do turn = 1, 2
+      call expect(axeb_data_sides(data, sides), "it has sides")
+      call ok(axeb_data_dense(sides, b))
+      call expect(all(abs(b - [2, 7]) <= 0), "which only their matrix destroys")
+      call axeb_data_destroy(sides)
+    end do
+    call axeb_data_destroy(data)
   end subroutine
 end module

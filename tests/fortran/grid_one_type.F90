@@ -21,6 +21,7 @@ contains
     call dense_problems_load(with_a_spare)
     call sparse_rows_solve(column)
     call sparse_problems_load(with_a_spare)
+    call sides_are_split_as_their_matrix(column)
   end subroutine
 
 #include "typed_helpers.F90"

@@ -75,3 +75,20 @@
     call expect(size(y) == merge(0, 5 - grid%rank, grid%row < 0), "their number")
     call axeb_grid_sparse_destroy(matrix)
   end subroutine
+
+  subroutine sides_are_split_as_their_matrix(grid)
+    type(axeb_grid), intent(in) :: grid
+    ELEMENT, parameter :: b(2) = [2, 7]
+    ELEMENT, allocatable :: values(:)
+    integer, allocatable :: offsets(:), columns(:)
+    type(axeb_grid_data) :: data, sides
+    if (grid%rank == 0) call write_harwell_boeing("fortran_mpi.rua")
+    call ok(axeb_mpi_load(grid, "fortran_mpi.rua", data))
+    call expect(axeb_grid_data_file_format(data) == "Harwell-Boeing", "the file's format")
+    call expect(axeb_grid_data_sides(data, sides), "it has sides")
+    call ok(axeb_mpi_data_csr(sides, offsets, columns, values))
+    call expect(sides%rows == 2 .and. sides%cols == 1, "their shape")
+    call expect_near(values, b(grid%rank + 1:min(grid%rank + 1, 2)), "this rank's rows of them")
+    call axeb_grid_data_destroy(sides)
+    call axeb_grid_data_destroy(data)
+  end subroutine

@@ -30,6 +30,8 @@ contains
     call indices_count_from_one_in_every_width()
     call factors_meet_their_definitions()
     call solvers_solve_and_call_back()
+    call solvers_take_many_sides_and_transposes()
+    call solvers_choose_and_tell_why()
   end subroutine
 
 #include "typed_helpers.F90"

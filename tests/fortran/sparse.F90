@@ -148,3 +148,49 @@
     call axeb_solver_destroy(solver)
     call axeb_sparse_destroy(matrix)
   end subroutine
+
+  subroutine solvers_take_many_sides_and_transposes()
+    integer, parameter :: n = 30
+    ELEMENT :: a(n, n), x(n, 3), found(2 * n, 3), one(n)
+    type(axeb_sparse) :: matrix
+    type(axeb_solver) :: solver
+    type(axeb_report) :: report
+    a = own(banded(n))
+    x = own(sample(n, 3))
+    call make_sparse(a, matrix)
+    call name_recipe("gmres", "ilu0")
+    call ok(axeb_set_option(context, "rtol", 50 * epsilon(abs(x))))
+    call ok(axeb_solver_create(matrix, solver))
+    call ok(axeb_solver_solve_many(solver, matmul(a, x), found(::2, :), report=report))
+    call expect_near([found(::2, :)], [x], "three sides")
+    call expect(report%iterations >= 3 .and. report%ordering == "natural" .and. &
+                abs(report%fill - 1) < 1d-12, "their report")
+    call ok(axeb_solver_solve_many(solver, matmul(a, x), found(2::2, :), found(::2, :), &
+                                   report=report))
+    call expect(report%iterations == 0, "the guesses are used")
+    call ok(axeb_solver_solve_many(solver, matmul(x(:, 2), a), one, op=AXEB_TRANSPOSE))
+    call expect_near(one, x(:, 2), "a vector, for the transpose")
+    call refused(axeb_solver_solve_many(solver, x, found(:n, :2)), "X")
+    call ok(axeb_set_option(context, "rtol"))
+    call name_recipe()
+    call axeb_solver_destroy(solver)
+    call axeb_sparse_destroy(matrix)
+  end subroutine
+
+  ! With its rows reversed, the matrix has hardly any diagonal.
+  subroutine solvers_choose_and_tell_why()
+    integer, parameter :: n = 30
+    ELEMENT :: a(n, n), x(n), found(n)
+    type(axeb_sparse) :: matrix
+    type(axeb_report) :: report
+    a = own(banded(n))
+    a = a(n:1:-1, :)
+    x = own([sample(n, 1)])
+    call make_sparse(a, matrix)
+    call ok(axeb_set_option(context, "rtol", 50 * epsilon(abs(x))))
+    call ok(axeb_sparse_solve(matrix, matmul(a, x), found, report=report))
+    call expect_near(found, x, "a solve with nothing named")
+    call expect(len(report%account) > 0 .and. report%fill > 0, "its account")
+    call ok(axeb_set_option(context, "rtol"))
+    call axeb_sparse_destroy(matrix)
+  end subroutine

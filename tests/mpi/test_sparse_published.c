@@ -1,38 +1,10 @@
 /* The published matrices in the folder AXEB_DATA. */
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "grid_sparse_suite.h"
-
-static void destroy_data(void *data) {
-    axeb_data_destroy(data);
-}
-
-static matrix published(const char *name) {
-    const char *folder = getenv("AXEB_DATA");
-    if (!folder || !*folder)
-        skip();
-    char path[1024];
-    snprintf(path, sizeof path, "%s/matrices/%s.mtx.gz", folder, name);
-    set_subject("%s", name);
-    axeb_data *data = NULL;
-    axeb_csr csr;
-    assert_ok(axeb_data_load(test.context, path, &data));
-    assert_ok(axeb_data_csr(defer(destroy_data, data), &csr));
-    test.type = csr.type;
-    matrix a = {csr.rows, csr.cols, (int64_t *)csr.offsets, scratch(csr.nnz, sizeof(int64_t)),
-                read_array(csr.values, csr.nnz)};
-    for (int64_t p = 0; p < csr.nnz; p++)
-        a.columns[p] = ((const int32_t *)csr.columns)[p];
-    return a;
-}
+#include "published.h"
 
 /* Rounding alone moves the counts of such matrices by a good part. */
 static void check_published(matrix a, const char *method, row_cut cut, int overlap) {
-    vector ones = zeros(a.rows);
-    for (int64_t i = 0; i < a.rows; i++)
-        ones.at[i] = 1;
-    vector b = times(a, ones);
+    vector b = row_sums(a);
     set_option("method", method);
     set_number("overlap", overlap);
     outcome o = solve_once(share_from(1, a, cut), b, NULL);

@@ -131,6 +131,16 @@ module axeb_c_contexts
       type(c_ptr), value :: data
     end function
 
+    type(c_ptr) function c_data_file_format(data) bind(c, name="axeb_data_file_format")
+      import
+      type(c_ptr), value :: data
+    end function
+
+    type(c_ptr) function c_data_sides(data) bind(c, name="axeb_data_sides")
+      import
+      type(c_ptr), value :: data
+    end function
+
     integer(c_int) function c_data_csr(data, out) bind(c, name="axeb_data_csr")
       import
       type(c_ptr), value :: data

@@ -96,6 +96,16 @@ module axeb_c_grid_sparse
       type(c_ptr), value :: data
     end subroutine
 
+    type(c_ptr) function c_grid_data_file_format(data) bind(c, name="axeb_grid_data_file_format")
+      import
+      type(c_ptr), value :: data
+    end function
+
+    type(c_ptr) function c_grid_data_sides(data) bind(c, name="axeb_grid_data_sides")
+      import
+      type(c_ptr), value :: data
+    end function
+
     integer(c_int) function c_grid_data_describe(data, info) bind(c, name="axeb_grid_data_describe")
       import
       type(c_ptr), value :: data

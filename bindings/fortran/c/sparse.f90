@@ -173,6 +173,15 @@ module axeb_c_sparse
       type(c_report) :: report
     end function
 
+    integer(c_int) function c_solver_solve_many(solver, op, b, guess, x, report) &
+        bind(c, name="axeb_solver_solve_many")
+      import
+      type(c_ptr), value :: solver, guess
+      integer(c_int), value :: op
+      type(c_dense) :: b, x
+      type(c_report) :: report
+    end function
+
     type(c_ptr) function c_solver_history(solver, count) bind(c, name="axeb_solver_history")
       import
       type(c_ptr), value :: solver

@@ -52,6 +52,8 @@ module axeb_c_structs
     real(c_double) :: condition_estimate = NAN, flop_rate = NAN
     real(c_double) :: panel_seconds = 0, swap_seconds = 0, update_seconds = 0
     real(c_double) :: transfer_seconds = 0, communication_seconds = 0
+    type(c_ptr) :: ordering = c_null_ptr, account = c_null_ptr
+    real(c_double) :: fill = 0
   end type
 
   type, bind(c) :: axeb_format

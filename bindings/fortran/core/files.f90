@@ -10,11 +10,13 @@ module axeb_f_files
   private
   public :: axeb_format, axeb_layout_name, axeb_field_name, axeb_symmetry_name
   public :: axeb_data_load, axeb_data_destroy, axeb_data_format
+  public :: axeb_data_file_format, axeb_data_sides
   public :: axeb_write_csr, axeb_write_dense, axeb_write_check
   public :: start_data_export
 
   type, public :: axeb_data
     type(c_ptr) :: handle = c_null_ptr, context = c_null_ptr
+    logical, private :: is_borrowed = .false.
   end type
 
   interface axeb_write_csr
@@ -54,13 +56,28 @@ contains
 
   subroutine axeb_data_destroy(data)
     type(axeb_data), intent(inout) :: data
-    call c_data_destroy(data%handle)
+    if (.not. data%is_borrowed) call c_data_destroy(data%handle)
     data = axeb_data()
   end subroutine
 
   type(axeb_format) function axeb_data_format(data)
     type(axeb_data), intent(in) :: data
     axeb_data_format = c_data_format(data%handle)
+  end function
+
+  function axeb_data_file_format(data) result(text)
+    type(axeb_data), intent(in) :: data
+    character(:), allocatable :: text
+    call read_text(c_data_file_format(data%handle), text)
+  end function
+
+  ! Whether the file had right-hand sides. They last as long as `data`.
+  logical function axeb_data_sides(data, sides)
+    type(axeb_data), intent(in) :: data
+    type(axeb_data), intent(out) :: sides
+    sides%handle = c_data_sides(data%handle)
+    axeb_data_sides = c_associated(sides%handle)
+    if (axeb_data_sides) sides = axeb_data(sides%handle, data%context, is_borrowed=.true.)
   end function
 
   subroutine start_data_export(e, data)

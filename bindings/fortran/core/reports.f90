@@ -8,8 +8,9 @@ module axeb_f_reports
 
   type, public :: axeb_report
     character(:), allocatable :: method, precond, factor_precision, device, device_reason, warning
+    character(:), allocatable :: ordering, account
     integer(c_int64_t) :: iterations, restarts
-    real(c_double) :: relative_residual, backward_error, condition_estimate, flop_rate
+    real(c_double) :: relative_residual, backward_error, condition_estimate, flop_rate, fill
     real(c_double) :: setup_seconds, solve_seconds, spmv_seconds, apply_seconds, vector_seconds
     real(c_double) :: panel_seconds, swap_seconds, update_seconds
     real(c_double) :: transfer_seconds, communication_seconds
@@ -33,12 +34,15 @@ contains
     call read_text(found%device, report%device)
     call read_text(found%device_reason, report%device_reason)
     call read_text(found%warning, report%warning)
+    call read_text(found%ordering, report%ordering)
+    call read_text(found%account, report%account)
     report%iterations = found%iterations
     report%restarts = found%restarts
     report%relative_residual = found%relative_residual
     report%backward_error = found%backward_error
     report%condition_estimate = found%condition_estimate
     report%flop_rate = found%flop_rate
+    report%fill = found%fill
     report%setup_seconds = found%setup_seconds
     report%solve_seconds = found%solve_seconds
     report%spmv_seconds = found%spmv_seconds

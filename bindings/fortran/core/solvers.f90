@@ -11,6 +11,7 @@ module axeb_f_solvers
   private
   public :: axeb_sparse_solve, axeb_solver_create, axeb_solver_destroy, axeb_solver_solve
   public :: axeb_solver_set_preconditioner, axeb_solver_set_monitor, axeb_solver_history
+  public :: axeb_solver_solve_many
 
   type, public :: axeb_solver
     type(c_ptr) :: handle = c_null_ptr
@@ -23,6 +24,9 @@ module axeb_f_solvers
   end interface
   interface axeb_solver_solve
     module procedure solver_solve
+  end interface
+  interface axeb_solver_solve_many
+    module procedure solver_solve_many
   end interface
 
 contains
@@ -57,6 +61,31 @@ contains
     t = transit_in(a%context)
     c = solve_operands(t, a, b, x, guess)
     if (t%ok()) t%status = routine(handle, c%b, c%guess, c%x, found)
+    call deliver(found, report)
+    status = t%finish()
+  end function
+
+  recursive integer function solver_solve_many(solver, b, x, guess, op, report) result(status)
+    type(axeb_solver), intent(in) :: solver
+    type(axeb_view), intent(in) :: b, x
+    type(axeb_view), intent(in), optional :: guess
+    integer, intent(in), optional :: op
+    type(axeb_report), intent(out), optional :: report
+    type(transit) :: t
+    type(c_dense), target :: cb, cx, cguess
+    type(c_ptr) :: start
+    type(c_report) :: found
+    found = blank_report()
+    t = transit_in(solver%a%context)
+    cb = t%matrix("B", b, READ_ONLY)
+    cx = t%matrix("X", x, WRITTEN)
+    start = c_null_ptr
+    if (is_given(guess)) then
+      cguess = t%matrix("the guess", guess, READ_ONLY)
+      start = c_loc(cguess)
+    end if
+    if (t%ok()) t%status = &
+      c_solver_solve_many(solver%handle, or_else(op, AXEB_PLAIN), cb, start, cx, found)
     call deliver(found, report)
     status = t%finish()
   end function

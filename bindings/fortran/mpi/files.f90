@@ -8,7 +8,7 @@ module axeb_f_grid_files
   use axeb_f_views
   implicit none
   private
-  public :: axeb_mpi_load, axeb_grid_data_destroy
+  public :: axeb_mpi_load, axeb_grid_data_destroy, axeb_grid_data_file_format, axeb_grid_data_sides
   public :: start_local_export, start_rows_export
 
   type, public :: axeb_grid_data
@@ -16,6 +16,7 @@ module axeb_f_grid_files
     type(axeb_grid) :: grid
     type(axeb_format) :: format
     integer(long) :: rows = 0, cols = 0, nnz = 0
+    logical, private :: is_borrowed = .false.
   end type
 
 contains
@@ -25,18 +26,43 @@ contains
     character(*), intent(in) :: name
     type(axeb_grid_data), intent(out) :: data
     integer, intent(in), optional :: block
-    type(c_grid_data_info) :: found
     type(c_ptr) :: made
-    found%size = c_sizeof(found)
     status = c_mpi_load(grid%handle, terminated(name), int(or_else(block, 0), long), made)
-    if (status == AXEB_OK .and. grid%row >= 0) status = c_grid_data_describe(made, found)
+    if (status == AXEB_OK) status = describe(made, grid, data)
+  end function
+
+  integer function describe(handle, grid, data) result(status)
+    type(c_ptr), intent(in) :: handle
+    type(axeb_grid), intent(in) :: grid
+    type(axeb_grid_data), intent(out) :: data
+    type(c_grid_data_info) :: found
+    found%size = c_sizeof(found)
+    status = AXEB_OK
+    if (grid%row >= 0) status = c_grid_data_describe(handle, found)
     if (status == AXEB_OK) &
-      data = axeb_grid_data(made, grid, found%format, found%rows, found%cols, found%nnz)
+      data = axeb_grid_data(handle, grid, found%format, found%rows, found%cols, found%nnz)
+  end function
+
+  function axeb_grid_data_file_format(data) result(text)
+    type(axeb_grid_data), intent(in) :: data
+    character(:), allocatable :: text
+    call read_text(c_grid_data_file_format(data%handle), text)
+  end function
+
+  ! Whether the file had right-hand sides; never on a spare rank. They last as long as `data`.
+  logical function axeb_grid_data_sides(data, sides) result(found)
+    type(axeb_grid_data), intent(in) :: data
+    type(axeb_grid_data), intent(out) :: sides
+    type(c_ptr) :: handle
+    handle = c_grid_data_sides(data%handle)
+    found = c_associated(handle)
+    if (found) found = describe(handle, data%grid, sides) == AXEB_OK
+    sides%is_borrowed = .true.
   end function
 
   subroutine axeb_grid_data_destroy(data)
     type(axeb_grid_data), intent(inout) :: data
-    call c_grid_data_destroy(data%handle)
+    if (.not. data%is_borrowed) call c_grid_data_destroy(data%handle)
     data = axeb_grid_data(c_null_ptr, axeb_grid(), axeb_format())
   end subroutine
 

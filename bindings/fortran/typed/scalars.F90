@@ -24,7 +24,7 @@
   public :: axeb_geqrf, axeb_orgqr, axeb_ormqr, axeb_qr, axeb_gels, axeb_dense_solve
   public :: axeb_sparse_create, axeb_sparse_set_values, axeb_sparse_export, axeb_sparse_multiply
   public :: axeb_triangular_solve, axeb_ilu_refactor, axeb_ilu_apply, axeb_ilu_apply_ordered
-  public :: axeb_ilu_factors, axeb_sparse_solve, axeb_solver_solve
+  public :: axeb_ilu_factors, axeb_sparse_solve, axeb_solver_solve, axeb_solver_solve_many
   public :: axeb_data_csr, axeb_data_dense, axeb_write_csr, axeb_write_dense
 
   type, abstract, extends(preconditioner), public :: TYPED_PRECONDITIONER
@@ -124,6 +124,9 @@
   end interface
   interface axeb_solver_solve
     module procedure solver_solve
+  end interface
+  interface axeb_solver_solve_many
+    module procedure solve_columns, solve_column
   end interface
   interface axeb_data_csr
     module procedure read_32_32, read_64_32, read_64_64

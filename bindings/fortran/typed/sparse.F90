@@ -67,6 +67,29 @@
     status = axeb_solver_solve(solver, view(b), view(x), optional_view(guess), report)
   end function
 
+  recursive integer function solve_columns(solver, b, x, guess, op, report) result(status)
+    type(axeb_solver), intent(in) :: solver
+    ELEMENT, intent(in), target :: b(:, :)
+    ELEMENT, intent(inout), target :: x(:, :)
+    ELEMENT, intent(in), optional, target :: guess(:, :)
+    integer, intent(in), optional :: op
+    type(axeb_report), intent(out), optional :: report
+    type(axeb_view) :: start
+    start = ABSENT
+    if (present(guess)) start = view(guess)
+    status = axeb_solver_solve_many(solver, view(b), view(x), start, op, report)
+  end function
+
+  recursive integer function solve_column(solver, b, x, guess, op, report) result(status)
+    type(axeb_solver), intent(in) :: solver
+    ELEMENT, intent(in), target :: b(:)
+    ELEMENT, intent(inout), target :: x(:)
+    ELEMENT, intent(in), optional, target :: guess(:)
+    integer, intent(in), optional :: op
+    type(axeb_report), intent(out), optional :: report
+    status = axeb_solver_solve_many(solver, view(b), view(x), optional_view(guess), op, report)
+  end function
+
   recursive integer function apply_at(self, r, z, rows)
     class(TYPED_PRECONDITIONER), intent(inout) :: self
     type(c_ptr), value :: r, z

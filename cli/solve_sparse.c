@@ -1,0 +1,55 @@
+/* Solves for all the right-hand sides with one sparse set-up. */
+#include <string.h>
+
+#include "methods.h"
+#include "options.h"
+#include "progress.h"
+#include "ranks.h"
+
+/* One guess may serve all the columns, so they start in X. */
+static axeb_status solve_columns(cli *c, outcome *o, axeb_solver *solver) {
+    const linear_system *s = &o->system;
+    int64_t length = s->a.rows * s->a.width;
+    for (int64_t k = 0; k < s->b.count && s->guess.values; k++)
+        memcpy(o->x + k * length, system_column(s, &s->guess, k), (size_t)length * sizeof *o->x);
+
+    progress p;
+    (void)axeb_solver_set_monitor(solver, progress_start(c, &p, s->b.count), &p);
+    axeb_dense b = system_b(s), x = system_x(s, o->x);
+    axeb_report report = {.size = sizeof report};
+    axeb_status status =
+        library(c, axeb_solver_solve_many(solver, system_op(s), &b, s->guess.values ? &x : NULL, &x,
+                                          &report));
+    progress_clear(&p);
+    outcome_add(o, &report);
+    if (has_x(status, &report))
+        o->columns_done = s->b.count;
+    return status;
+}
+
+static axeb_status solve_here(cli *c, outcome *o) {
+    linear_system *s = &o->system;
+    axeb_sparse *a = NULL;
+    TRY(outcome_take_x(c, o, unknowns(s)));
+    double start = seconds_now();
+    TRY(view_matrix(c, s->data, &s->a));
+    TRY(send_to_device(c, &s->a, &a, &o->placement));
+    o->total.setup_seconds = seconds_now() - start;
+    system_drop_matrix(s);
+
+    axeb_solver *solver = NULL;
+    axeb_status status = library(c, axeb_solver_create(a, &solver));
+    if (status == AXEB_OK)
+        status = solve_columns(c, o, solver);
+    axeb_solver_destroy(solver);
+    axeb_sparse_destroy(a);
+    return status;
+}
+
+axeb_status solve_sparse(cli *c, outcome *o) {
+    bool on_ranks = is_spread(&o->system);
+    axeb_status status = (on_ranks ? c->ranks->iterate : solve_here)(c, o);
+    if (is_unsolved(status) && on_ranks && !is_named(c, "method"))
+        explain(c, "without mpirun, one process can also factor the matrix directly");
+    return status;
+}
