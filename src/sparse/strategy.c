@@ -152,27 +152,31 @@ static axeb_status fit_budget(strategy *s, recipe *r) {
     return AXEB_OK;
 }
 
+/* Factors that keep small entries pivot by themselves, and are spoiled by rounding to single. */
 static axeb_status offer_threshold(strategy *s, rung which, choice *c) {
-    static const struct {
-        int64_t ordering;
+    static const struct threshold_step {
         double drop_tolerance;
+        bool matched;
         const char *why;
-    } steps[] = {
-        {ORDERING_RCM, 1e-3, "it brings large entries to the diagonal, and keeps large fill"},
-        {ORDERING_RCM, 1e-6, "it keeps more of the fill"},
-        {ORDERING_NATURAL, 1e-6, "another order drops other fill"}};
+    } steps[] = {{1e-3, true, "it brings large entries to the diagonal, and keeps large fill"},
+                 {1e-6, true, "it keeps more of the fill"},
+                 {1e-9, false, "it keeps all the fill that it may, and finds its own pivots"}};
+    const struct threshold_step *t = &steps[which - LOOSE_THRESHOLD];
     const options *o = &s->wishes;
     if (!strategy_is_free(s) || !may_use_thresholds(s))
         return AXEB_OK;
     recipe r = with_method(s, recipe_as_named(o), METHOD_GMRES);
     r.precond = PRECOND_ILUT, r.relaxation = 0, r.mends_pivots = true;
-    r.matched = o->matching != CHOICE_OFF, r.scaled = o->scaling != CHOICE_OFF;
+    r.matched = o->matching == CHOICE_AUTO ? t->matched : r.matched;
+    r.scaled = o->scaling != CHOICE_OFF;
     if (o->ordering == ORDERING_AUTO)
-        r.ordering = steps[which - LOOSE_THRESHOLD].ordering;
+        r.ordering = ORDERING_RCM;
     if (o->precond == PRECOND_AUTO)
-        r.drop_tolerance = steps[which - LOOSE_THRESHOLD].drop_tolerance;
+        r.drop_tolerance = t->drop_tolerance;
+    if (o->factor_precision == PRECISION_AUTO && r.drop_tolerance <= 1e-6)
+        r.precision = PRECISION_DOUBLE;
     TRY(fit_budget(s, &r));
-    *c = (choice){r, steps[which - LOOSE_THRESHOLD].why};
+    *c = (choice){r, t->why};
     return AXEB_OK;
 }
 
@@ -249,7 +253,7 @@ axeb_status strategy_escalate(strategy *s, bool at_rounding_level, bool *found) 
 
 /* The iterations of the present choice that cost as much as the next would. */
 static double rival_iterations(const strategy *s, double each) {
-    bool has_thresholds = s->rung < OTHER_THRESHOLD && may_use_thresholds(s);
+    bool has_thresholds = s->rung < FULL_THRESHOLD && may_use_thresholds(s);
     double next =
         fmin(direct_seconds(s), has_thresholds ? worth_of_thresholds(s) : (double)INFINITY);
     return (isfinite(next) ? next / s->sides : s->hope_seconds) / each;
