@@ -11,7 +11,7 @@ static basis shape_of(const matrix *a, int64_t restart) {
                    .length = rows,
                    .stride = divide_up(rows, GRAIN) * GRAIN,
                    .shares = (int32_t)smaller(rows / LEAST_SHARE + 1, MOST_SHARES),
-                   .scalars = {(int32_t)restart, type_epsilon(a->csr.type)}};
+                   .scalars = {.restart = (int32_t)restart, .epsilon = type_epsilon(a->csr.type)}};
 }
 
 static axeb_status take_scalars(arena *memory, arnoldi *a) {

@@ -13,10 +13,13 @@ static axeb_status step_in_time(grid_solver solver, matrix a) {
 }
 
 axeb_status run_sparse_workload(int k) {
-    set_option("method", k ? "cg" : "bicgstab");
+    const char *methods[] = {"bicgstab", "cg", "gmres"};
+    bool is_cg = strcmp(methods[k], "cg") == 0;
+    set_option("method", methods[k]);
+    set_option("restart", "2");
     set_option("precond", "ilu0");
-    set_number("overlap", 2.0 * k);
-    matrix a = with_diagonal_times(16, k ? diffusion(5) : convection(5));
+    set_number("overlap", is_cg ? 2 : 0);
+    matrix a = with_diagonal_times(16, is_cg ? diffusion(5) : convection(5));
     grid_solver solver;
     shared_matrix s = {NULL, a, UNEVENLY, rows_of(team.rank, UNEVENLY, a.rows)};
     axeb_status status = try_to_share(own_csr(scrambled(a), s.cut, 1), &s.handle);
@@ -25,6 +28,7 @@ axeb_status run_sparse_workload(int k) {
     if (status == AXEB_OK)
         status = step_in_time(solver, a);
     set_option("method", NULL);
+    set_option("restart", NULL);
     set_option("precond", NULL);
     return status;
 }

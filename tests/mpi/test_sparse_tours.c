@@ -27,6 +27,8 @@ TEST(sparse_tours_empty_ranks_and_mixed_memory, IN_DOUBLE | TOUR) {
     set_option("overlap", "0");
     set_option("precond", "jacobi");
     check_history(s, "bicgstab", inverse_of(preconditioner(a, "jacobi")));
+    set_option("method", "gmres");
+    check_history(s, "gmres", inverse_of(preconditioner(a, "jacobi")));
 }
 
 /* Buffers and messages are used again and again. */

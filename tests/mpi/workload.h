@@ -4,7 +4,7 @@
 
 #include "grid_suite.h"
 
-enum { DENSE_WORKLOADS = 9, WORKLOADS = DENSE_WORKLOADS + 2 };
+enum { DENSE_WORKLOADS = 9, WORKLOADS = DENSE_WORKLOADS + 3 };
 
 /* Makes one collective call on small matrices, or those of one sparse solve. If that succeeds, its
  * result must be right. */

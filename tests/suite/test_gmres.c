@@ -1,6 +1,7 @@
 /* What is peculiar to GMRES. The tests that go through every solver cover the rest. */
 #include <stdlib.h>
 
+#include "ledger.h"
 #include "suite.h"
 
 static void use_gmres(const char *precond, int64_t restart) {
@@ -180,4 +181,25 @@ TEST(gmres_takes_a_preconditioner_that_changes_or_once_gives_nan, IN_ALL_TYPES) 
         assert_int_equal(o.report.iterations, m.calls);
         assert_int_equal(o.report.restarts, 0);
     }
+}
+
+static axeb_status solve_a_small_system(void *unused) {
+    (void)unused;
+    use_gmres("jacobi", 3);
+    matrix a = convection(5);
+    vector b = random_vector(a.rows, 1);
+    axeb_csr csr = csr_of(a);
+    void *x = blank_array(a.rows);
+    axeb_sparse *imported = NULL;
+    axeb_status status = axeb_sparse_create(test.context, &csr, &imported);
+    status = status ? status : axeb_sparse_solve(imported, array_of(b), NULL, x, NULL);
+    axeb_sparse_destroy(imported);
+    if (status == AXEB_OK)
+        assert_at_most(residual(a, b, read_array(x, a.rows)), default_rtol() * norm(b));
+    return status;
+}
+
+TEST(gmres_reports_each_refused_allocation_and_leaks_nothing, IN_DOUBLE) {
+    for (int space = AXEB_HOST; space <= (int)device_space(); space++)
+        refuse_each_allocation((axeb_space)space, solve_a_small_system, NULL);
 }
