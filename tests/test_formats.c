@@ -130,10 +130,10 @@ static void every_allocation_may_fail(void **state) {
 
 static void an_npz_peaks_near_twice_its_csr(void **state) {
     (void)state;
-    const int64_t rows = 125000, nnz = 7 * rows - 15000, csr_bytes = 8 * rows + 12 * nnz;
+    const int64_t rows = 166375, nnz = 7 * rows - 18150, csr_bytes = 8 * rows + 12 * nnz;
     axeb_data *data = NULL;
     int64_t peak = 0;
-    assert_int_equal(copy("gen:poisson7:50", "a.npz"), AXEB_OK);
+    assert_int_equal(copy("gen:poisson7:55", "a.npz"), AXEB_OK);
     open_context();
     assert_int_equal(axeb_data_load(context, "a.npz", &data), AXEB_OK);
     assert_int_equal(axeb_memory_use(context, AXEB_HOST, NULL, &peak), AXEB_OK);

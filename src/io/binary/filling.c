@@ -15,7 +15,8 @@ axeb_status filling_begin(filling *f, axeb_layout layout, int64_t rows, int64_t 
     d->width = d->format.field == AXEB_FIELD_COMPLEX ? 2 : 1;
     if (!data_set_sizes(d, rows, cols, f->values.count))
         return blame_file(f->in), AXEB_BAD_FILE;
-    return AXEB_OK;
+    return layout == AXEB_ARRAY ? AXEB_OK
+                                : entry_list_reserve(d, &f->list, f->values.count, f->values.count);
 }
 
 axeb_status filling_add(filling *f, int64_t row, int64_t col, int64_t k) {
