@@ -119,7 +119,7 @@ static void report_recipe(const cli *c, const axeb_report *t) {
         snprintf(precond, sizeof precond, ", preconditioner %s", t->precond);
     report_line(c, "method", "%s%s", t->method, is_direct(t) ? "" : precond);
     if (t->fill > 0)
-        report_line(c, "factors", "%s ordering, %.3g times the entries of A", t->ordering, t->fill);
+        report_line(c, "factors", "%s ordering, %.2f times the entries of A", t->ordering, t->fill);
 }
 
 static void report_iterations(const cli *c, const outcome *o, axeb_status solved) {
@@ -143,10 +143,11 @@ static const char *manner(const outcome *o) {
     return excess > 0 ? " for least squares" : excess < 0 ? " for the least norm" : "";
 }
 
-static void report_refinement(const cli *c, const outcome *o, axeb_status solved) {
+/* The iterations of a sparse direct solve are not all refinement, so its account tells of them. */
+static void report_factored(const cli *c, const outcome *o, axeb_status solved) {
     const axeb_report *t = &o->total;
     char steps[64] = "", columns[64] = "";
-    if (t->iterations > 0)
+    if (t->iterations > 0 && !is_direct(t))
         snprintf(steps, sizeof steps, " after %" PRId64 " step%s of refinement", t->iterations,
                  plural(t->iterations));
     if (o->columns_done > 1)
@@ -161,7 +162,7 @@ static void report_method(const cli *c, const outcome *o, axeb_status solved) {
     else
         report_line(c, "method", "%s%s, factored at %.1f GFLOP/s", t->method, manner(o),
                     1e-9 * t->flop_rate);
-    (o->method == BY_SPARSE && !is_direct(t) ? report_iterations : report_refinement)(c, o, solved);
+    (o->method == BY_SPARSE && !is_direct(t) ? report_iterations : report_factored)(c, o, solved);
     if (!isnan(t->condition_estimate))
         report_line(c, "condition", "about %.1e", t->condition_estimate);
 }

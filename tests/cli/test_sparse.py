@@ -88,7 +88,7 @@ class Methods(OnRows, HostTest):
         report = self.json("solve", GRID, *flags)
         self.assert_has(report, method="gmres", precond="iluk", ordering="rcm")
         self.assertGreater(report["fill"], 1)
-        line = f"rcm ordering, {report['fill']:.3g} times the entries of A"
+        line = f"rcm ordering, {report['fill']:.2f} times the entries of A"
         self.assertIn(line, self.axeb("solve", GRID, *flags).stdout)
 
     def test_a_direct_solve_estimates_the_condition_and_warns(self):
