@@ -86,7 +86,7 @@ static axeb_status prepare(factoring *f, arena *scratch) {
 static axeb_status factor_with(factoring *f, arena *scratch, int32_t *stuck) {
     const lu_task *t = f->task;
     TRY(prepare(f, scratch));
-    double bytes = 1.4 * t->expected.entries * (double)(type_size(t->b->type) + sizeof(int) / 2);
+    double bytes = 1.4 * t->expected.entries * (double)(type_size(t->b->type) + 2);
     TRY(run_in_custody((custody){&f->result->memory, t->budget, bytes}, eliminate, f));
     if (!f->result->l.Store)
         return FAIL(scratch->heap->message, AXEB_OUT_OF_MEMORY, "SuperLU ran out of host memory");

@@ -13,7 +13,7 @@
 #include "direct.h"
 
 #define assert_ok(call) assert_int_equal(call, AXEB_OK)
-#define EACH_TYPE(type) for (axeb_type type = AXEB_FLOAT; type <= AXEB_COMPLEX_DOUBLE; type++)
+#define EACH_TYPE(type) for (axeb_type type = AXEB_FLOAT; type_is_known(type); (type)++)
 
 extern const driver *gpu_driver; /* NULL to run on the CPU */
 
