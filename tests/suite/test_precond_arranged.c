@@ -94,7 +94,7 @@ TEST(precond_of_a_scaled_hermitian_matrix_suits_cg, IN_DOUBLE_TYPES) {
         set_option("method", "cg");
         outcome o = solve(a, b);
         assert_solved(o, a, b);
-        assert_at_most(o.report.iterations, fewest.report.iterations * 5 / 4 + 2);
+        assert_at_most(o.report.iterations, 1.25 * (double)fewest.report.iterations + 2);
     }
 }
 
@@ -164,7 +164,7 @@ TEST(precond_of_each_kind_is_widened_when_single_falls_short, IN_DOUBLE) {
             a.values.at[p] = (const double[]){6, -4, 1}[llabs(a.columns[p] - i)];
     vector b = times(a, random_vector(a.rows, 1));
     set_number("drop-tolerance", 0), set_number("rtol", 0), set_number("max-iter", 2000);
-    for (size_t k = 0; k < 4 * 3; k++) {
+    for (int k = 0; k < 4 * 3; k++) {
         use_precond(KINDS[2 + k / 3], (const char *[]){"", "rcm", "scaling rcm"}[k % 3]);
         set_option("factor-precision", "auto");
         outcome o = solve(a, b);
