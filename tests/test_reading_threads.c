@@ -25,12 +25,12 @@ typedef struct sample {
     const char *field, *symmetry, *newline;
     int32_t n;
     order order;
-    bool is_gzipped;
     struct {
         int32_t place;
         const char *text;
     } changes[2];  /* lines that stand in for entries */
     int32_t extra; /* entries declared beyond those listed */
+    bool is_gzipped;
 } sample;
 
 typedef struct fixture {

@@ -70,7 +70,8 @@ static shape best_shape(const input *in, line l) {
     }
     shape s = shape_of(in, l, ' ');
     bool is_gap = fallback.delimiter == '\t' && fallback.texts + fallback.damaged == 0;
-    return !fallback.delimiter || (is_all_numbers(&s) && !is_gap) ? s : fallback;
+    bool is_damaged_row = fallback.numbers == 0 && s.numbers > 0 && s.first.kind != CELL_TEXT;
+    return !fallback.delimiter || (is_all_numbers(&s) && !is_gap) || is_damaged_row ? s : fallback;
 }
 
 /* Excel's way to name the delimiter. */
@@ -149,7 +150,7 @@ static axeb_status find_first_row(table_lines *lines, top *t) {
                       in->line_number ? " but for blanks or comments" : "");
     word start = quote(t->first.first.text);
     int64_t start_line = t->first.row.number;
-    for (; t->first.width > 0 && t->headings <= MOST_HEADINGS; t->headings++) {
+    for (; t->first.row.text.at && t->headings <= MOST_HEADINGS; t->headings++) {
         TRY(keep_text(in, &t->first, &copy));
         TRY(next_shape(lines, &t->second));
         if (!is_heading(&t->first, &t->second))
