@@ -3,7 +3,7 @@
  * are dealt in turn, so that less memory is needed at once. */
 #include "rows.h"
 
-enum { BAND_ENTRIES = 1 << 15, MOST_SHIFT = 16, CACHE_LINE = 64, CURSORS_APART = 8 };
+enum { MOST_SHIFT = 16, CACHE_LINE = 64, CURSORS_APART = 8 };
 
 typedef struct scattering {
     axeb_data *data;
@@ -125,10 +125,17 @@ static void sort_bands(void *job, int part) {
         sort_band(s, band, s->spare.of[part]);
 }
 
+/* Dealing slows down beyond a few dozen bands, and sorting once a band outgrows the cache. */
+static int64_t entries_for_a_band(int64_t count, int parts) {
+    enum { FEW_BANDS = 32, BANDS_PER_PART = 4, LEAST = 1 << 15, MOST = 1 << 19 };
+    return smaller(larger(count / larger(FEW_BANDS, (int64_t)BANDS_PER_PART * parts), LEAST), MOST);
+}
+
 static axeb_status plan_bands(scattering *s) {
     axeb_data *d = s->data;
     int64_t count = s->list->count * (d->format.symmetry == AXEB_GENERAL ? 1 : 2);
-    while (s->shift < MOST_SHIFT && count <= (BAND_ENTRIES * d->rows) >> (s->shift + 1))
+    int64_t in_band = entries_for_a_band(count, s->parts);
+    while (s->shift < MOST_SHIFT && count <= (in_band * d->rows) >> (s->shift + 1))
         s->shift++;
     s->bands = divide_up(d->rows, (int64_t)1 << s->shift);
     TRY(TAKE(&d->arena, s->starts, s->bands + 1));
