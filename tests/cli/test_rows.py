@@ -1,8 +1,6 @@
 """axeb solve by a Krylov method, with the rows split over MPI ranks."""
 
 import gzip
-import os
-import pty
 import random
 
 from market import array_text, parse, relative_residual, text
@@ -72,17 +70,10 @@ class Choices(OnRows, HostTest):
         self.assertEqual(self.read("x.mtx"), self.read("x0.mtx"))
 
     def test_a_terminal_gets_progress_and_the_first_values_come_from_several_ranks(self):
-        screen, terminal = pty.openpty()
-        self.addCleanup(os.close, screen)
-        self.addCleanup(os.close, terminal)
         a = text("coordinate real general", "5 5 5", *(f"{i} {i} 2" for i in range(1, 6)))
         files = self.write("a.mtx", a), self.write("b.mtx", array_text([2, 4, 6, 8, 10]))
-        result = self.axeb("solve", *files, *PLAIN, program=self.launcher(3), stderr=terminal)
+        result, shown = self.on_terminal("solve", *files, *PLAIN, program=self.launcher(3))
         self.assertRegex(result.stdout, r"\nx +1, 2, 3, 4, \.\.\.")
-        os.write(terminal, b"$")
-        shown = b""
-        while not shown.endswith(b"$"):
-            shown += os.read(screen, 4096)
         self.assertRegex(shown, rb"^\riteration 0, residual 1\.0e\+00.*\r +\r\$$")
         self.assertEqual(shown.count(b"iteration 0"), 1)
 

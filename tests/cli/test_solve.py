@@ -1,8 +1,6 @@
 """axeb solve and axeb factor on small systems whose answers are known."""
 
 import math
-import os
-import pty
 
 from market import array_text, parse, relative_residual, text
 from support import DEVICE, DeviceTest, HostTest
@@ -94,14 +92,7 @@ class Reports(HostTest):
         self.assertGreater(self.json("solve", GRID, *PLAIN, "--profile")["seconds"]["apply"], 0)
 
     def test_a_terminal_gets_a_progress_line_that_is_then_cleared(self):
-        screen, terminal = pty.openpty()
-        self.addCleanup(os.close, screen)
-        self.addCleanup(os.close, terminal)
-        self.axeb("solve", GRID, *PLAIN, stderr=terminal)
-        os.write(terminal, b"$")
-        shown = b""
-        while not shown.endswith(b"$"):
-            shown += os.read(screen, 4096)
+        _, shown = self.on_terminal("solve", GRID, *PLAIN)
         self.assertRegex(shown, rb"^\riteration 0, residual 1\.0e\+00.*\r +\r\$$")
         self.assertLess(max(map(len, shown.split(b"\r"))), 50)  # a narrow window must not wrap it
 

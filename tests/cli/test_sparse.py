@@ -1,7 +1,5 @@
 """What axeb solve chooses for a sparse system, its transpose, and the sides in A's file."""
 
-import os
-import pty
 import re
 
 import samples
@@ -108,15 +106,8 @@ class Methods(OnRows, HostTest):
         self.assertIn(told, self.axeb("solve", *files, exit_code=1).stdout)
 
     def test_progress_names_the_column(self):
-        screen, terminal = pty.openpty()
-        self.addCleanup(os.close, screen)
-        self.addCleanup(os.close, terminal)
         b = self.write("b.mtx", array_text(*random_columns(216, 3)))
-        self.axeb("solve", GRID, b, stderr=terminal)
-        os.write(terminal, b"$")
-        shown = b""
-        while not shown.endswith(b"$"):
-            shown += os.read(screen, 4096)
+        _, shown = self.on_terminal("solve", GRID, b)
         self.assertRegex(shown, rb"^\rcolumn 1 of 3, iteration 0, .*\r +\r\$$")
 
     def test_options_that_would_be_ignored_are_refused(self):
