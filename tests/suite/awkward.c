@@ -1,0 +1,40 @@
+#include "awkward.h"
+
+static matrix room_for(matrix a) {
+    return (matrix){a.rows, a.cols, scratch(a.rows + 2, sizeof(int64_t)),
+                    scratch(a.values.length, sizeof(int64_t)), zeros(a.values.length)};
+}
+
+matrix stencil(matrix a, double diagonal) {
+    a.values = zeros(a.values.length);
+    for (int64_t i = 0; i < a.rows; i++)
+        for (int64_t p = a.offsets[i]; p < a.offsets[i + 1]; p++)
+            a.values.at[p] = rounded(a.columns[p] == i ? diagonal : -1);
+    return a;
+}
+
+matrix upside_down(matrix a) {
+    matrix b = room_for(a);
+    int64_t count = 0;
+    for (int64_t i = a.rows - 1; i >= 0; i--) {
+        for (int64_t p = a.offsets[i]; p < a.offsets[i + 1]; p++, count++)
+            b.columns[count] = a.columns[p], b.values.at[count] = a.values.at[p];
+        b.offsets[a.rows - i] = count;
+    }
+    return b;
+}
+
+matrix flipped(matrix a, axeb_op op) {
+    matrix b = room_for(a);
+    for (int64_t p = 0; p < a.values.length; p++)
+        b.offsets[a.columns[p] + 2]++;
+    for (int64_t i = 0; i < a.rows; i++)
+        b.offsets[i + 2] += b.offsets[i + 1];
+    for (int64_t i = 0; i < a.rows; i++)
+        for (int64_t p = a.offsets[i]; p < a.offsets[i + 1]; p++) {
+            int64_t to = b.offsets[a.columns[p] + 1]++;
+            b.columns[to] = i;
+            b.values.at[to] = op == AXEB_TRANSPOSE ? a.values.at[p] : conj(a.values.at[p]);
+        }
+    return b;
+}

@@ -1,0 +1,14 @@
+/* Matrices that call for one choice of the automatic strategy or another. */
+#ifndef AXEB_TEST_AWKWARD_H
+#define AXEB_TEST_AWKWARD_H
+
+#include "matrices.h"
+
+/* On the pattern of `a`: -1 off the diagonal, and on it this value. */
+matrix stencil(matrix a, double diagonal);
+/* The rows in reverse, which leaves next to nothing on the diagonal. */
+matrix upside_down(matrix a);
+/* The transpose, or the conjugate one. */
+matrix flipped(matrix a, axeb_op op);
+
+#endif
