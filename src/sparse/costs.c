@@ -2,7 +2,7 @@
 
 /* Rates of a core of a recent server, and of an H100. */
 static const double CPU_ENTRY = 1e-9, CPU_ROW = 4e-9;
-static const double GPU_BYTE = 1 / 2.5e12, GPU_LAUNCH = 2.5e-6, GPU_LEVEL = 0.2e-6;
+static const double GPU_BYTE = 1 / 2.5e12, GPU_LAUNCH = 2.5e-6, GPU_LEVEL = 0.3e-6;
 static const double THRESHOLD_ENTRY = 600e-9, DIRECT_ENTRY = 200e-9;
 
 static double host_entries(const facts *f) {

@@ -73,7 +73,8 @@ static axeb_status require_hermitian(const matrix *a) {
 static axeb_status make_ic0(ilu *u, const matrix *a, ilu_terms terms, arena *scratch) {
     double *shift = &u->factors.adjustment.shift;
     void *values = NULL;
-    TRY(require_hermitian(a));
+    if (!u->recipe->is_hermitian)
+        TRY(require_hermitian(a));
     TRY(analyse(u, a, terms.precision));
     axeb_status status = eliminate_copy(u, a, scratch, &values);
     while (status == AXEB_ZERO_PIVOT && *shift < LAST_SHIFT) {

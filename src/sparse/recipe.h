@@ -13,6 +13,7 @@ typedef struct recipe {
     int64_t restart;                   /* of GMRES */
 
     bool matched, scaled;
+    bool is_hermitian; /* the matrix is known to be, so IC(0) need not look */
     bool mends_pivots; /* replaces vanishing pivots of incomplete factors, where it would fail */
     int64_t fill_level;
     double drop_tolerance, max_fill, relaxation;

@@ -13,7 +13,7 @@ typedef struct pursuit {
     const void *b, *guess;
     axeb_report *report;
     attempt attempt;
-    bool has_begun;
+    bool has_begun, has_rounded;
     int64_t first_iteration, next_review; /* of the present choice */
     message singular;                     /* why, once a direct solve has found the matrix so */
 } pursuit;
@@ -174,22 +174,34 @@ static axeb_status try_choice(pursuit *p) {
                         : converge_by_cycles(&p->attempt, &s->krylov, &s->stock);
 }
 
+static message ending_of(const pursuit *p, axeb_status status) {
+    const solver *s = p->solver;
+    int64_t count = p->attempt.iterations - p->first_iteration;
+    const char *what = s->history.is_left               ? "was too slow"
+                       : status == AXEB_BREAKDOWN       ? "broke down"
+                       : status == AXEB_STAGNATION      ? "stagnated"
+                       : status == AXEB_ITERATION_LIMIT ? "reached the limit"
+                       : status == AXEB_STOPPED         ? "was stopped"
+                                                        : NULL;
+    message ending = *s->krylov.a->queue->message, steps;
+    message_set(&steps, "%" PRId64 " %s%s", count, is_direct(s) ? "step" : "iteration",
+                count == 1 ? "" : "s");
+    if (status == AXEB_OK)
+        message_set(&ending, "solved in %s", steps.text);
+    else if (what)
+        message_set(&ending, "it %s after %s, at a relative residual of %.1e", what, steps.text,
+                    attempt_relative_residual(&p->attempt));
+    ending.text[strcspn(ending.text, ";")] = '\0'; /* what follows is advice */
+    return ending;
+}
+
 static void tell(pursuit *p, axeb_status status) {
     solver *s = p->solver;
     const precond *m = &s->krylov.precond;
     const direct *d = is_direct(s) ? s->strategy.whole->direct : NULL;
-    int64_t iterations = p->attempt.iterations - p->first_iteration;
-    message ending = *s->krylov.a->queue->message;
-    if (status == AXEB_OK)
-        message_set(&ending, "solved in %" PRId64 " iteration%s", iterations,
-                    iterations == 1 ? "" : "s");
-    else if (status == AXEB_STOPPED)
-        message_set(&ending, "it was asked to stop");
-    ending.text[strcspn(ending.text, ";")] = '\0'; /* what follows is advice */
-    account_tell(&s->account, strategy_choice(&s->strategy),
-                 d              ? direct_name(d)
-                 : is_direct(s) ? "LU"
-                                : precond_name(m),
+    const char *inverse = d ? direct_name(d) : is_direct(s) ? "LU" : precond_name(m);
+    message ending = ending_of(p, status);
+    account_tell(&s->account, strategy_choice(&s->strategy), inverse,
                  s->krylov.partners ? 0 : precond_shift(m), ending.text);
 }
 
@@ -209,10 +221,10 @@ static axeb_status is_at_rounding_level(const pursuit *p, bool *is) {
 
 static axeb_status escalate(pursuit *p, axeb_status failure, bool *found) {
     solver *s = p->solver;
-    bool has_rounded = false;
+    p->has_rounded = false;
     if (failure == AXEB_STAGNATION && !s->history.is_left)
-        TRY(is_at_rounding_level(p, &has_rounded));
-    TRY(strategy_escalate(&s->strategy, has_rounded, found));
+        TRY(is_at_rounding_level(p, &p->has_rounded));
+    TRY(strategy_escalate(&s->strategy, p->has_rounded, found));
     if (*found) {
         account_keep(&s->account);
         adopt_choice(s);
@@ -229,8 +241,18 @@ static bool may_escalate(const pursuit *p, axeb_status status) {
            strategy_is_free(s);
 }
 
-/* A singular system may still be consistent, so the ladder goes on. But if nothing solves it, that
- * is the cause to name. */
+/* The last choice's own advice is no use if the strategy has gone beyond it. */
+static axeb_status name_the_cause(const pursuit *p, axeb_status last) {
+    const strategy *s = &p->solver->strategy;
+    if (p->singular.text[0])
+        return FAIL(s->a->queue->message, AXEB_SINGULAR, "%s", p->singular.text);
+    if (!p->has_begun || s->count == 1 ||
+        (s->rung < SECOND_CHANCE && last == AXEB_ITERATION_LIMIT) || p->has_rounded)
+        return last;
+    return attempt_give_up(&p->attempt, last, "each method", "had failed", strategy_advice(s));
+}
+
+/* A singular system may still be consistent, so the ladder goes on after a direct solve. */
 static axeb_status pursue(pursuit *p) {
     message *m = p->solver->krylov.a->queue->message;
     axeb_status status = AXEB_OK;
@@ -245,10 +267,7 @@ static axeb_status pursue(pursuit *p) {
         TRY(escalate(p, status, &found));
         *m = cause;
     }
-    if (!p->singular.text[0] || !is_unsolved(status) || status == AXEB_STOPPED)
-        return status;
-    *m = p->singular;
-    return AXEB_SINGULAR;
+    return is_unsolved(status) && status != AXEB_STOPPED ? name_the_cause(p, status) : status;
 }
 
 /* ---- The report ---- */

@@ -280,3 +280,14 @@ axeb_status strategy_review(strategy *s, progress p, bool *leave) {
         s->hope = *r, s->hope_seconds = fmin(p.needed, HOPELESS) * each;
     return AXEB_OK;
 }
+
+const char *strategy_advice(const strategy *s) {
+    if (s->wishes.method != METHOD_AUTO || !strategy_picks_precond(s))
+        return "name neither the method nor the preconditioner, so that axeb can try more";
+    if (s->partners)
+        return "raise overlap or max-fill";
+    if (s->wishes.no_direct)
+        return "raise max-fill, or allow a direct solve";
+    return may_go_direct(s) ? "a direct solve would not fit, so raise max-memory or max-fill"
+                            : "the matrix may be too ill-conditioned for this rtol";
+}

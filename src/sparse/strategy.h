@@ -73,6 +73,9 @@ typedef struct progress {
 /* Sets *leave if the next choice promises to be quicker than going on. */
 axeb_status strategy_review(strategy *s, progress p, bool *leave);
 
+/* What is left to the user once the ladder has run out. */
+const char *strategy_advice(const strategy *s);
+
 /* The bytes that factors may take. With partners the first call is collective. */
 axeb_status strategy_budget(strategy *s, int64_t *bytes);
 

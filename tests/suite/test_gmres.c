@@ -24,8 +24,10 @@ static void assert_follows_the_textbook(matrix a, const char *precond, int64_t r
     int64_t count = 0;
     const double *history = axeb_solver_history(solver, &count);
     assert_at_most(llabs(count - expected.length), 1 + (double)count / 50);
+    /* Short restarts magnify rounding errors, which do not shrink with the residual. */
     for (int64_t k = 0; k < count && k < expected.length - 1; k++)
-        assert_at_most(fabs(history[k] / creal(expected.at[k]) - 1), type_is_single() ? 0.1 : 1e-3);
+        assert_at_most(fabs(history[k] - creal(expected.at[k])),
+                       1e-3 * creal(expected.at[k]) + 64 * type_epsilon());
 }
 
 TEST(gmres_history_matches_the_textbook_at_each_restart, IN_ALL_TYPES) {
