@@ -318,9 +318,9 @@ AXEB_API axeb_status axeb_ilu_factors(const axeb_ilu *ilu, void *values);
 typedef struct axeb_report {
     size_t size;                  /**< Set to sizeof(axeb_report) before the call. */
     const char *method;           /**< As the option names it. These three last for ever. */
-    const char *precond;          /**< "ilu0", "jacobi", "none" or "custom". */
+    const char *precond;          /**< Likewise, or "custom"; "none" for a direct solve. */
     const char *factor_precision; /**< "single" or "double"; "" without incomplete factors. */
-    int64_t iterations;           /**< Of a Krylov method, or of refinement after LU or QR. */
+    int64_t iterations;           /**< Of every method that was tried, or of refinement. */
     int64_t restarts; /**< From the true residual, so not those that "restart" asks of GMRES. */
     double relative_residual; /**< |b - Ax| over |b| or the first residual ("relative-to"). */
     double backward_error;    /**< |b - Ax| / (|A|_F |x| + |b|) in 2-norms, except by QR. */
@@ -332,7 +332,8 @@ typedef struct axeb_report {
     const char *device_reason; /**< Why "auto" took the CPU; otherwise "". */
     const char *warning;       /**< Set if under three digits of x can be trusted; otherwise "". */
 
-    /* Of LU and QR, whose set-up includes the factorization. The first two are otherwise NaN. */
+    /* Of LU and QR, whose set-up includes the factorization. The first two are otherwise NaN, but
+     * a sparse direct solve estimates the condition of A once it is equilibrated. */
     double condition_estimate; /**< In the one norm, of op(A) or of R; infinite if singular. */
     double flop_rate;          /**< Of the factorization, in real operations a second. */
     double panel_seconds, swap_seconds, update_seconds; /**< Zero without the option "profile". */
@@ -345,18 +346,19 @@ typedef struct axeb_report {
     double fill;          /**< The entries of the factors over those of A; 0 without factors. */
 } axeb_report;
 
-/** Sets up, solves A x = b and checks the answer, as the context's options say. `guess` may be
- *  NULL for zero; x may be b or the guess; `report` may be NULL. Returns AXEB_OK only if the
- *  recomputed residual meets the tolerance. When the iteration ends short of it, x is the best
- *  iterate. When the iteration cannot start, x is untouched. */
+/** Sets up, solves A x = b and checks the answer. What the context's options leave open, it chooses
+ *  by itself, and it moves on from a choice that fails. `guess` may be NULL for zero; x may be b or
+ *  the guess; `report` may be NULL. Returns AXEB_OK only if the recomputed residual meets the
+ *  tolerance. When it ends short of that, x is the best iterate. When no method can start, x is
+ *  untouched. */
 AXEB_API axeb_status axeb_sparse_solve(const axeb_sparse *matrix, const void *b, const void *guess,
                                        void *x, axeb_report *report);
 
 /** The same solve with its set-up kept, for many right-hand sides or time steps. */
 typedef struct axeb_solver axeb_solver;
 
-/** Reads the options that shape the set-up: method, restart, preconditioner and factor precision.
- *  The others are read by each solve. "gmres" keeps 2 restart + 7 vectors, and "bicgstab" 9. */
+/** Reads the options that shape the set-up. Each solve reads only the tolerances, "relative-to",
+ *  "max-iter", "threads" and "profile". */
 AXEB_API axeb_status axeb_solver_create(const axeb_sparse *matrix, axeb_solver **solver);
 AXEB_API void axeb_solver_destroy(axeb_solver *solver);
 
@@ -376,7 +378,7 @@ typedef int (*axeb_monitor)(void *user, int64_t iteration, double relative_resid
 AXEB_API axeb_status axeb_solver_set_monitor(axeb_solver *solver, axeb_monitor monitor, void *user);
 
 /** As axeb_sparse_solve(). The first call sets up. After axeb_sparse_set_values() the next call
- *  refactors, with no new analysis. */
+ *  refactors, with no new analysis unless the values call for another choice. */
 AXEB_API axeb_status axeb_solver_solve(axeb_solver *solver, const void *b, const void *guess,
                                        void *x, axeb_report *report);
 
