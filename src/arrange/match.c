@@ -7,8 +7,9 @@
 
 enum { FREE = -1 };
 
-/* Distances. No path leads on from a dead end to a free column, nor ever will. */
-static const int64_t unreached = INT64_MAX, dead_end = -1;
+/* Distances. No path leads on from a dead end to a free column, nor ever will. Its scale is left
+ * behind, so the slacks that lead to it may be far below 0. */
+static const int64_t unreached = INT64_MAX, dead_end = INT64_MIN;
 
 typedef struct matching {
     sized s;

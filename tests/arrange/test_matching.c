@@ -1,4 +1,6 @@
 /* The matching, and both kinds of scales. */
+#include <string.h>
+
 #include "arrange.h"
 #include "samples.h"
 
@@ -200,6 +202,36 @@ static void arrange_matching_gives_up_on_dead_ends(void **state) {
     assert_balanced(&a, m.by);
 }
 
+/* A step of Kuhn's method. `row_of` counts rows from 1. */
+static bool finds_column(const csr *a, int32_t row, int32_t *row_of, bool *is_tried) {
+    for (int64_t p = a->offsets[row]; p < a->offsets[row + 1]; p++) {
+        int32_t j = a->columns[p];
+        if (is_tried[j] || value_of(a, p) == 0)
+            continue;
+        is_tried[j] = true;
+        if (!row_of[j] || finds_column(a, row_of[j] - 1, row_of, is_tried)) {
+            row_of[j] = row + 1;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void arrange_matching_finds_the_rank_of_a_singular_pattern(void **state) {
+    (void)state;
+    for (int trial = 0; trial < 60; trial++) {
+        csr a = scattered(AXEB_DOUBLE, trial < 56 ? 200 : 3000, 4 + trial % 4 * 2, 8, false);
+        int32_t *row_of = LEND(int32_t, a.rows), unmatched = 0;
+        bool *is_tried = LEND(bool, a.rows);
+        for (int32_t i = 0; i < a.rows; i++) {
+            memset(is_tried, 0, (size_t)a.rows);
+            unmatched += !finds_column(&a, i, row_of, is_tried);
+        }
+        assert_int_equal(match(&a).unmatched, unmatched);
+        forget();
+    }
+}
+
 static void arrange_equilibration_brings_each_line_near_one(void **state) {
     (void)state;
     FOR_EACH_TYPE(type) {
@@ -232,6 +264,7 @@ int run_matching_tests(void) {
         cmocka_unit_test(arrange_scales_absorb_the_unit_of_the_matrix),
         cmocka_unit_test(arrange_matching_balances_where_its_scales_would_overflow),
         cmocka_unit_test(arrange_matching_gives_up_on_dead_ends),
+        cmocka_unit_test(arrange_matching_finds_the_rank_of_a_singular_pattern),
         cmocka_unit_test(arrange_equilibration_brings_each_line_near_one),
         cmocka_unit_test(arrange_equilibration_keeps_symmetry),
     };
