@@ -15,12 +15,14 @@ typedef struct matching {
     sized s;
     int32_t *row_of, *column_of;
 
-    /* Of the search from one row */
+    /* Of a search */
     int64_t *distance;
     int32_t *via; /* the row that each column was reached from */
     frontier frontier;
     int32_t *settled, settled_count; /* the columns whose distance is final */
-    reached goal;                    /* the nearest free column so far */
+    bool is_joint;                   /* it starts from all free rows */
+    int32_t *root_of;                /* if so, the one that each column was reached from */
+    reached goal;                    /* if not, the nearest free column so far */
 } matching;
 
 static void pair(matching *m, int32_t row, int32_t column) {
@@ -91,7 +93,7 @@ static void reach_from(matching *m, int32_t row, int64_t so_far) {
         if (r.distance >= smaller(known, m->goal.distance) || s.sizes[p] == NO_SIZE)
             continue;
         m->via[r.column] = row;
-        if (m->row_of[r.column] == FREE) {
+        if (m->row_of[r.column] == FREE && !m->is_joint) {
             m->goal = r;
             continue;
         }
@@ -115,10 +117,14 @@ static bool settle_nearest(matching *m) {
     return false;
 }
 
+static void begin_search(matching *m, bool is_joint) {
+    m->is_joint = is_joint, m->goal = (reached){unreached, FREE};
+    m->settled_count = m->frontier.count = 0;
+}
+
 /* Dijkstra's method, with slacks as lengths. */
 static void search_from(matching *m, int32_t root) {
-    m->goal = (reached){unreached, FREE};
-    m->settled_count = m->frontier.count = 0;
+    begin_search(m, false);
     reach_from(m, root, 0);
     for (int32_t k = 0; k < m->settled_count || settle_nearest(m); k++) {
         int32_t column = m->settled[k];
@@ -128,17 +134,27 @@ static void search_from(matching *m, int32_t root) {
     }
 }
 
-/* Takes the slack out of the path, and forgets the distances. */
-static void rescale(matching *m, int32_t root) {
-    m->s.rows[root] += m->goal.distance;
+/* Takes the slack out of all paths up to that length, once their roots have risen by it, and
+ * forgets the distances. */
+static void rescale(matching *m, int64_t length) {
     for (int32_t k = 0; k < m->settled_count; k++) {
         int32_t column = m->settled[k];
-        int64_t lead = m->goal.distance - m->distance[column];
-        m->s.rows[m->row_of[column]] += lead, m->s.columns[column] -= lead;
+        int64_t lead = length - m->distance[column];
+        m->s.columns[column] -= lead;
+        if (m->row_of[column] != FREE)
+            m->s.rows[m->row_of[column]] += lead;
         m->distance[column] = unreached;
     }
     for (int32_t k = 0; k < m->frontier.count; k++)
         m->distance[m->frontier.heap[k].column] = unreached;
+}
+
+static void swap_along_path(matching *m, int32_t column) {
+    while (column != FREE) {
+        int32_t row = m->via[column], given_up = m->column_of[row];
+        pair(m, row, column);
+        column = given_up;
+    }
 }
 
 static bool augment(matching *m, int32_t root) {
@@ -148,22 +164,72 @@ static bool augment(matching *m, int32_t root) {
             m->distance[m->settled[k]] = dead_end;
         return false;
     }
-    rescale(m, root);
-    for (int32_t column = m->goal.column; column != FREE;) {
-        int32_t row = m->via[column], given_up = m->column_of[row];
-        pair(m, row, column);
-        column = given_up;
-    }
+    m->s.rows[root] += m->goal.distance;
+    rescale(m, m->goal.distance);
+    swap_along_path(m, m->goal.column);
     return true;
 }
 
+/* ---- Many paths at once ---- */
+
+/* Goes on until it has met so many free columns, and returns how far it went. */
+static int64_t search_jointly(matching *m, int32_t wanted) {
+    int64_t length = 0;
+    for (int32_t k = 0; k < m->settled_count || (wanted > 0 && settle_nearest(m)); k++) {
+        int32_t column = m->settled[k], from = m->via[column], before = m->column_of[from];
+        m->root_of[column] = before == FREE ? from : m->root_of[before];
+        length = m->distance[column];
+        if (m->row_of[column] == FREE)
+            wanted--;
+        else
+            reach_from(m, m->row_of[column], length);
+    }
+    return length;
+}
+
+/* Paths from different roots share nothing, so one search serves each root that comes first to a
+ * free column. Returns whether it did better than a search from one root. */
+static bool augment_jointly(matching *m) {
+    int32_t n = m->s.a->rows, roots = 0, served = 0;
+    begin_search(m, true);
+    for (int32_t i = 0; i < n; i++)
+        if (m->column_of[i] == FREE)
+            roots++, reach_from(m, i, 0);
+    int64_t length = search_jointly(m, roots / 2 + 1);
+    for (int32_t i = 0; i < n; i++)
+        m->s.rows[i] += m->column_of[i] == FREE ? length : 0;
+    rescale(m, length);
+    for (int32_t k = 0; k < m->settled_count; k++) {
+        int32_t column = m->settled[k];
+        if (m->row_of[column] == FREE && m->column_of[m->root_of[column]] == FREE)
+            served++, swap_along_path(m, column);
+    }
+    return served > 1;
+}
+
 /* ---- The whole ---- */
+
+/* In a mesh each search stays near its root. In a random pattern the later ones each cover much of
+ * the matrix, and joint ones take over. */
+static int32_t augment_all(matching *m) {
+    enum { VISITS_A_COLUMN = 8 };
+    int32_t n = m->s.a->rows, unmatched = 0, i = 0;
+    for (int64_t visits = 0; i < n && visits < (int64_t)VISITS_A_COLUMN * n; i++)
+        if (m->column_of[i] == FREE)
+            augment(m, i), visits += m->settled_count;
+    for (bool pays = i < n; pays;)
+        pays = augment_jointly(m);
+    for (i = 0; i < n; i++)
+        unmatched += m->column_of[i] == FREE && !augment(m, i);
+    return unmatched;
+}
 
 static axeb_status match_all(arena *scratch, matching *m, int32_t *unmatched) {
     int32_t n = m->s.a->rows;
     TRY(TAKE(scratch, m->column_of, n));
     TRY(TAKE(scratch, m->distance, n));
     TRY(TAKE(scratch, m->via, n));
+    TRY(TAKE(scratch, m->root_of, n));
     TRY(TAKE(scratch, m->settled, n));
     TRY(TAKE(scratch, m->frontier.heap, n));
     TRY(TAKE(scratch, m->frontier.place, n));
@@ -172,8 +238,7 @@ static axeb_status match_all(arena *scratch, matching *m, int32_t *unmatched) {
 
     scale_by_largest(&m->s);
     pair_greedily(m);
-    for (int32_t i = 0; i < n; i++)
-        *unmatched += m->column_of[i] == FREE && !augment(m, i);
+    *unmatched = augment_all(m);
 
     for (int32_t i = 0, j = 0; i < n; i++)
         for (; m->column_of[i] == FREE; j++)
