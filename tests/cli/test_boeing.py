@@ -58,6 +58,7 @@ class Boeing(FormatTest):
             ("( 2X, 2G6.1 )", "  1.2345-6.789", [1.2345, -6.789]),
             ("(2E36.1)", f"{1.5:36}{2.5:36}00000010", [1.5, 2.5]),
             ("(3E9.2)", "1.00E+00 2.00E+00 3.00E+00".replace("E+00", "E+0"), [1, 2, 3]),
+            ("(3E9.2)", "1.00E+00-2.00E-01-3.00E+00".replace("E+00", "E+0"), [1, -0.2, -3]),
         ]:
             with self.subTest(form):
                 self.assert_reads(column(form, lines, len(values)), transposed([values]))
@@ -66,6 +67,7 @@ class Boeing(FormatTest):
         padded = "".join(f"{line:80}\n" for line in GOOD.splitlines())
         for content in GOOD.replace("\n", "\r\n"), padded + "\n", GOOD.rstrip(), "%%" + GOOD:
             self.assert_reads(content, A)
+        self.assert_reads(column("(2E5.1)", " 1.5 2.5\n 3.5", 3).rstrip(), [[1.5], [2.5], [3.5]])
 
     def test_elements_are_summed(self):
         self.assert_reads(elements("RUE", 8, range(1, 9)), [[4, 0, 2], [0, 5, 7], [3, 6, 9]])
@@ -83,6 +85,8 @@ class Boeing(FormatTest):
         huge = "T\n1 1 1 1\nRUA 2000000000 2000000000 {}\n(2I2)(2I2)(2F2.0)\n 1 1\n"
         cases = [
             (":3: the file ends within its Harwell", "Title\n 3 1 1 1\nRUA 1 1 1 0\n"),
+            (":2: the file ends within its Harwell", GOOD[: GOOD.index("RUA")]),
+            (":2: the file ends within its Harwell", GOOD[: GOOD.index("9") + 5]),
             (':3: "XUA" is not a Harwell-Boeing type', boeing("XUA", A)),
             (":3: a symmetric matrix must be square", boeing("RSA", WIDE)),
             (":3: 2000000000 x 2000000000 is too large", huge.format(5)),

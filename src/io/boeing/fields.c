@@ -99,10 +99,15 @@ static line trimmed(line l) {
     return without_final_blanks(l);
 }
 
+/* A minus after an exponent starts the next number. */
 static line cut_word(line *l) {
     line w = trimmed(*l);
-    for (w.end = w.at; w.end < l->end && !is_blank(*w.end);)
-        w.end++;
+    bool has_exponent = false;
+    for (w.end = w.at; w.end < l->end && !is_blank(*w.end); w.end++) {
+        if (has_exponent && *w.end == '-' && is_digit(w.end[-1]))
+            break;
+        has_exponent |= *w.end == 'E';
+    }
     l->at = w.end;
     return w;
 }
@@ -132,8 +137,9 @@ static axeb_status next_line(fields *f) {
                       (long long)f->taken + 1, (long long)f->count);
     int64_t due = smaller(format->per_line, f->count - f->taken), length = l.end - l.at;
     int64_t full = format->indent + format->per_line * format->width;
-    if (l.end == f->in->end && length < format->indent + due * format->width)
-        return REFUSE(f->in, "the file ends within this line");
+    if (l.end == f->in->end && length < format->indent + due * (format->width - f->is_narrow))
+        return REFUSE(f->in, "the file ends within this line; if that is whole, add a line break");
+    f->is_narrow = length == full - format->per_line;
     if (full <= SERIAL_AT && has_serial_number(l))
         length = SERIAL_AT, l.end = l.at + SERIAL_AT;
     f->rest = trimmed(l);

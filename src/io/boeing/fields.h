@@ -23,6 +23,7 @@ typedef struct fields {
     int64_t taken;
     line rest;
     bool by_words;
+    bool is_narrow; /* a whole line had fields of a column less than declared */
 } fields;
 
 axeb_status fields_take_whole(fields *f, int64_t *value);

@@ -29,13 +29,26 @@ static const char *after_line(const char *text, const char *newline) {
     return text + strspn(text, " \t");
 }
 
+/* Nothing follows counts of 14 columns. The file is cut short, but would pass for a table. */
+static bool ends_in_counts(const char *title, const char *counts, const char *type) {
+    enum { WIDTH = 14 };
+    const char *start = title + strcspn(title, "\r\n");
+    start += strspn(start, "\r\n");
+    size_t digits = strspn(counts, "0123456789");
+    bool is_first_field =
+        counts + digits == start + WIDTH || (!counts[digits] && counts > start + WIDTH / 2);
+    bool has_words = title + strspn(title, "0123456789+- \t\r\n") < start;
+    return has_words && is_first_field && strnlen(type, 3) < 3 && !is_digit(*type);
+}
+
 /* A title, a line of counts, and then a type such as RUA. The format on the fourth line gives away
  * a file whose type is damaged. */
 bool boeing_is_meant(line ahead) {
     const char *newline = strchr(ahead.at, '\n') ? "\n" : "\r";
     const char *counts = after_line(ahead.at, newline), *type = after_line(counts, newline);
     return is_digit(*counts) && counts + strspn(counts, "0123456789 \t\r\n") >= type &&
-           (is_type(type) || is_integer_format(after_line(type, newline)));
+           (is_type(type) || is_integer_format(after_line(type, newline)) ||
+            ends_in_counts(ahead.at, counts, type));
 }
 
 static axeb_status header_line(input *in, line *l) {
