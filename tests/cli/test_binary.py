@@ -163,9 +163,18 @@ class Petsc(FormatTest):
         def mat(*integers):
             return pack(">i4", [1211216, *integers]) + pack(">f8", [1])
 
+        def quadruples(*starts):
+            values = bytes.fromhex("".join(start.ljust(32, "0") for start in starts))
+            return pack(">i4", [1211214, len(starts)]) + values
+
         pairs = [complex(k, math.sin(k)) for k in range(40)]
         cases = [
             ("single-precision complex", petsc_vec(pairs, value=">c8")),
+            ("single-precision complex", petsc_vec([1e12 * z for z in pairs], value=">c8")),
+            ("quadruple", quadruples("4001", "bfff")),  # 4 and -1
+            ("quadruple", quadruples("4010" + "5" * 28)),
+            ("half of its values", petsc_mat(A)[: -4 * 9]),
+            ("half of its values", petsc_vec([z.imag for z in pairs])[: -4 * 40]),
             ("cut short or damaged", petsc_mat(A)[:-8]),
             ("Vec 1 is cut short", petsc_mat(A) + petsc_vec(B[0])[:-8]),
             ("Vec 1 has 1 rows, but the Mat has 4", petsc_mat(A) + petsc_vec([1])),

@@ -3,11 +3,9 @@
  * the values. */
 #include "petsc.h"
 
-#include <stdlib.h>
-
 #include "filling.h"
+#include "precision.h"
 #include "sizes.h"
-#include "span.h"
 
 enum { FIRST_CLASS = 1211211, VEC = 1211214, MAT = 1211216, LAST_CLASS = 1211230, DENSE = -1 };
 
@@ -137,28 +135,22 @@ static axeb_status choose_division(const petsc_file *p, division *best) {
                   (long long)p->rest.count, p->has_mat ? "the Mat's entries and any Vecs" : "Vecs");
 }
 
-/* A pair of floats is as long as a double. The low half of a double is noise, which seldom looks
- * like a float of moderate size, so many different ones that do are imaginary parts. */
-static bool looks_like_pairs(const petsc_file *p) {
-    enum { SAMPLE = 64, LEAST = 12, MODERATE = 24, BIAS = 127, MOST_VALUES = 1 << 16 };
-    uint64_t seen[SAMPLE];
-    int count = 0, moderate = 0;
-    for (int64_t k = 0; k < smaller(p->rest.count / 8, MOST_VALUES) && count < SAMPLE; k++) {
-        uint64_t leading = bits_at(p->rest.bytes + 8 * k + 4, 2, true);
-        bool is_new = leading != 0;
-        for (int n = 0; n < count && is_new; n++)
-            is_new = seen[n] != leading;
-        if (!is_new)
-            continue;
-        seen[count++] = leading;
-        moderate += abs((int)(leading >> 7U & 255U) - BIAS) <= MODERATE;
-    }
-    return moderate >= LEAST && 10 * moderate >= 9 * count;
-}
-
 static numbers values_of(const petsc_file *p, division v, int64_t first, int64_t count) {
     return (numbers){p->rest.bytes + first, count, v.value_size == 16 ? 'c' : 'f', v.value_size,
                      true};
+}
+
+/* Judges the first object. A class after it proves the size of its values, though not their type.
+ */
+static axeb_status check_precision(const petsc_file *p, division v) {
+    numbers values = p->has_mat ? values_of(p, v, 0, p->entries)
+                                : values_of(p, v, 2 * p->index_size, index_in(p, p->rest.bytes, 1));
+    if (v.value_size == 4 && v.vecs + p->has_mat == 1 && may_be_cut_doubles(&values))
+        return REJECT(p->in, "the file is cut short after half of its values, or else is of single "
+                             "precision and looks so; if it is whole, write a Vec after them");
+    const char *doubt = doubt_precision(&values);
+    return doubt ? REJECT(p->in, "the values look %s; save them in double precision", doubt)
+                 : AXEB_OK;
 }
 
 /* Moves the values of the Vecs together. Beside a Mat that is not square, a Vec as long as a row is
@@ -211,9 +203,7 @@ static axeb_status fill(petsc_file *p, axeb_data *d) {
         TRY(read_pattern(p, d));
     TRY(read_rest(p));
     TRY(choose_division(p, &v));
-    if (v.value_size == 8 && looks_like_pairs(p))
-        return REJECT(p->in, "the values look single-precision complex, but the format cannot "
-                             "tell those from doubles; save them in double precision");
+    TRY(check_precision(p, v));
     TRY(fill_from_vecs(p, v, d));
     return p->has_mat ? fill_from_mat(p, v, d) : AXEB_OK;
 }
