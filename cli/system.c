@@ -45,8 +45,8 @@ static b_source source_of_b(const linear_system *s, const char *b) {
     return s->sides.count > 0 && equations(s) == s->a.rows ? FROM_MATRIX_FILE : FROM_ONES;
 }
 
-static axeb_status load_vectors(cli *c, const char *name, vectors *v) {
-    return name ? library(c, axeb_data_load(c->context, name, &v->data)) : AXEB_OK;
+static axeb_status load_vectors(cli *c, const char *name, int64_t length, vectors *v) {
+    return name ? library(c, axeb_data_load_vectors(c->context, name, length, &v->data)) : AXEB_OK;
 }
 
 static bool is_standard_input(const char *name) {
@@ -63,8 +63,8 @@ static axeb_status load_alike(cli *c, linear_system *s, const char *a, const cha
     if (is_standard_input(a) + is_standard_input(b) + is_standard_input(guess) > 1)
         return FAIL(c, AXEB_BAD_ARGUMENT, "only one input can come from standard input");
     TRY(load_matrix(c, s, a));
-    TRY(load_vectors(c, b, &s->b));
-    TRY(load_vectors(c, guess, &s->guess));
+    TRY(load_vectors(c, b, equations(s), &s->b));
+    TRY(load_vectors(c, guess, unknowns(s), &s->guess));
     s->b_source = source_of_b(s, b);
 
     bool uses_sides = s->b_source == FROM_MATRIX_FILE;

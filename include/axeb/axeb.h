@@ -608,6 +608,11 @@ AXEB_API const char *axeb_symmetry_name(axeb_symmetry symmetry);
  *  gzipped or not. The content decides which, never the name. "-" is standard input, and a name
  *  such as "gen:poisson7:100" generates a problem. */
 AXEB_API axeb_status axeb_data_load(axeb_context *context, const char *name, axeb_data **data);
+
+/** The same for right-hand sides or guesses. `length` only settles a text table that could be read
+ *  in two ways, as squareness does for a matrix or a length of 0; check the sizes all the same. */
+AXEB_API axeb_status axeb_data_load_vectors(axeb_context *context, const char *name, int64_t length,
+                                            axeb_data **data);
 AXEB_API void axeb_data_destroy(axeb_data *data);
 
 /** How the source stored it. The views below always hold both triangles. */

@@ -21,34 +21,47 @@ const char *axeb_symmetry_name(axeb_symmetry symmetry) {
     return market_symmetry_name((int)symmetry);
 }
 
-static axeb_status load(heap *host, queue *cpu, const char *name, axeb_data **d) {
+static axeb_status load(heap *host, queue *cpu, const char *name, int64_t length, axeb_data **d) {
     if (names_generator(name)) {
         TRY(data_create(host, cpu, d));
         return generate(*d, name);
     }
     input in;
     axeb_status status = input_open(&in, host, name);
+    in.vector_length = length;
     if (status == AXEB_OK)
         status = source_read(&in, cpu, d);
     input_close(&in);
     return status;
 }
 
-axeb_status axeb_data_load(axeb_context *context, const char *name, axeb_data **data) {
+static axeb_status load_for(const char *function, axeb_context *context, const char *name,
+                            int64_t length, axeb_data **data) {
+    if (data)
+        *data = NULL;
     if (!context)
         return AXEB_BAD_ARGUMENT;
-    REQUIRE(context, data);
-    *data = NULL;
-    REQUIRE(context, name);
+    if (!data || !name)
+        return FAIL(&context->message, AXEB_BAD_ARGUMENT, "%s: %s is NULL", function,
+                    data ? "name" : "data");
     axeb_data *d = NULL;
     queue *cpu = NULL;
     TRY(open_cpu(context, &cpu));
-    axeb_status status = load(&context->host, cpu, name, &d);
+    axeb_status status = load(&context->host, cpu, name, length, &d);
     if (status == AXEB_OK)
         *data = d;
     else
         axeb_data_destroy(d);
     return status;
+}
+
+axeb_status axeb_data_load(axeb_context *context, const char *name, axeb_data **data) {
+    return load_for(__func__, context, name, 0, data);
+}
+
+axeb_status axeb_data_load_vectors(axeb_context *context, const char *name, int64_t length,
+                                   axeb_data **data) {
+    return load_for(__func__, context, name, length, data);
 }
 
 void axeb_data_destroy(axeb_data *data) {

@@ -180,7 +180,10 @@ static bool resembles_number(const char *text) {
     int figures = 0, others = 0;
     for (const char *at = text; *at; at++) {
         figures += is_digit(*at);
-        others += !is_digit(*at) && !is_among(*at, "+-.,' ") && (*at & 0xc0) != 0x80;
+        bool is_exponent =
+            at > text && is_digit(at[-1]) && is_among(*at, "eE") && is_among(at[1], "+-");
+        others +=
+            !is_digit(*at) && !is_exponent && !is_among(*at, "+-.,' ") && (*at & 0xc0) != 0x80;
     }
     if (figures == 0)
         return false;

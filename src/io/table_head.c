@@ -36,7 +36,7 @@ static void add_cell(shape *s, cell c, int64_t column) {
 }
 
 static shape shape_of(const input *in, line l, char delimiter) {
-    shape s = {{l, in->line_number}, delimiter, .first.text = l, .counts_up = delimiter != ' '};
+    shape s = {{l, in->line_number}, delimiter, .first.text = l, .counts_up = true};
     for (int64_t column = 0; l.at; column++)
         add_cell(&s, take_cell(&l, delimiter, in->c_locale), column);
     return s;
@@ -197,13 +197,6 @@ static axeb_status check_top(input *in, const top *t) {
         return REFUSE_AT(in, t->numbered.row.number,
                          "the line mixes text and numbers, and may be a damaged row; if it is a "
                          "title, start it with #");
-    if (row->counts_up && row->numbers > 1 && row->numbers >= row->width - 1 &&
-        t->second.width > 0 && !are_alike(header, row) && !has_empty_corner(header, row) &&
-        row->margin == t->second.margin)
-        return REFUSE_AT(in, row->row.number,
-                         "0%c1... may be the column numbers that pandas writes, or data; delete "
-                         "the line, or write its 0 as 0.0",
-                         row->delimiter == '\t' ? ' ' : row->delimiter);
     if (header->delimiter != row->delimiter || header->width <= row->width)
         return AXEB_OK;
     bool lacks_first = header->margin < row->margin;
@@ -223,6 +216,8 @@ axeb_status read_table_head(table_lines *lines, table_head *head) {
     TRY(find_labels(lines->in, &t, head));
     head->cols = t.first.width - head->has_labels;
     head->names_columns = are_alike(&t.header, &t.first) && !t.header.has_blanks;
+    head->may_be_header = t.first.counts_up && t.second.width > 0 &&
+                          !are_alike(&t.header, &t.first) && !has_empty_corner(&t.header, &t.first);
     head->lacks_a_name = !head->has_labels && t.header.delimiter == t.first.delimiter &&
                          t.header.width == t.first.width - 1;
     return AXEB_OK;

@@ -28,6 +28,7 @@ typedef struct table_head {
     bool labels_are_text; /* and nothing else shows that they are labels */
     bool names_columns;   /* a header has a name for each */
     bool lacks_a_name;    /* it has one too few */
+    bool may_be_header;   /* the first row is 0, 1, 2, as pandas names columns */
 } table_head;
 
 /* Passes over titles and headers. The first row's text belongs to the input's arena. */

@@ -24,6 +24,7 @@ typedef struct table {
     mark_use point, comma;
     bool may_be_one_column; /* each row so far also reads as a single number */
     bool may_be_numbered;   /* each starts with one more than the last */
+    bool has_integers; /* after the first row. pandas gives every real a point or an exponent */
 } table;
 
 static axeb_status reserve(table *t, int64_t capacity) {
@@ -96,6 +97,8 @@ static axeb_status take_number(table *t, cell c, int64_t column) {
         return refuse_cell(t, c, column);
     if (c.mark)
         TRY(note_mark(t, c));
+    if (t->head.may_be_header && t->data->rows > 0 && !c.mark && !c.is_complex)
+        t->has_integers |= c.text.at + strspn(c.text.at, "+-0123456789") >= c.text.end;
     if (column == t->head.margin && t->may_be_numbered)
         t->may_be_numbered =
             cell_is_count(c) &&
@@ -177,9 +180,41 @@ static axeb_status take_rows(table *t) {
 
 /* ---- The whole ---- */
 
+/* A matrix is expected to be square, and vectors to have their length. */
+static bool is_expected_height(const table *t, int64_t rows) {
+    int64_t length = t->lines.in->vector_length;
+    return length ? rows == length : rows == t->head.cols && rows > 1;
+}
+
+/* A single column and a table with blanks are seldom from pandas, so they need more to be doubted.
+ */
+static axeb_status settle_first_row(table *t) {
+    axeb_data *d = t->data;
+    bool stands_out = !t->has_integers;
+    if (stands_out && is_expected_height(t, d->rows - 1)) {
+        size_t row_bytes = (size_t)d->cols * data_value_size(d);
+        memmove(t->values, (char *)t->values + row_bytes, (size_t)--d->rows * row_bytes);
+        return AXEB_OK;
+    }
+    if (is_expected_height(t, d->rows) && (!stands_out || t->lines.in->vector_length))
+        return AXEB_OK;
+    if (d->cols == 1 || (t->head.delimiter == ' ' && !stands_out))
+        return AXEB_OK;
+    return REFUSE_AT(t->lines.in, t->head.first.number,
+                     "\"%s\" may be the column numbers that pandas writes, or data; delete the "
+                     "line, or write its 0 as 0.0",
+                     quote(t->head.first.text).text);
+}
+
+/* Whole numbers that make a square matrix, or one vector written as a row. */
+static bool needs_two_columns(const table *t) {
+    int64_t length = t->lines.in->vector_length, rows = t->data->rows;
+    return !t->point.line_number && (length ? length == 2 && rows == 1 : rows == 2);
+}
+
 static axeb_status refuse_open_doubts(const table *t) {
     const table_head *h = &t->head;
-    if (t->may_be_one_column)
+    if (t->may_be_one_column && !needs_two_columns(t))
         return refuse_lone_comma(t, h->first.number, h->first.text);
     /* Semicolons go with decimal commas, and other delimiters with points. */
     const mark_use *odd = h->delimiter == ';' ? &t->point : &t->comma;
@@ -229,6 +264,8 @@ axeb_status table_read(axeb_data *d, input *in) {
     t.may_be_numbered = t.head.lacks_a_name;
     TRY(take_rows(&t));
     TRY(refuse_open_doubts(&t));
+    if (t.head.may_be_header)
+        TRY(settle_first_row(&t));
     d->format = (axeb_format){AXEB_ARRAY, d->width == 2 ? AXEB_FIELD_COMPLEX : AXEB_FIELD_REAL,
                               AXEB_GENERAL};
     return transpose(&t);

@@ -78,8 +78,29 @@ class Tables(HostTest):
         self.assert_all_read([[0], [1.5]], contents)
 
     def test_two_whole_columns_need_one_sign_that_they_are_two(self):
-        contents = ["sep=,\n4,1\n1,3\n", "a,b\n4,1\n1,3\n", "4, 1\n1,3\n", "4,1\n1,3.0\n"]
-        self.assert_all_read([[4, 1], [1, 3]], contents)
+        tall = "4,1\n1,3\n2,5\n"
+        contents = ["sep=,\n" + tall, "a,b\n" + tall, tall.replace(",", ", ", 1), tall[:-1] + ".0"]
+        self.assert_all_read([[4, 1], [1, 3], [2, 5]], contents)
+
+    def test_a_matrix_that_reads_in_two_ways_is_the_square_one(self):
+        self.assert_all_read([[0, 1], [4, 3]], ["0,1\n4,3\n", "0,1\n0.0,1.0\n4.0,3e0\n"])
+        self.assert_all_read([[1.5, 2], [4, 3]], ["0 1\n1.5 2.0\n4.0 3.0\n"])
+        self.assert_all_read([[0, 1], [1.5, 2], [4, 3]], ["0 1\n1.5 2\n4 3\n"])
+
+    def test_sides_that_read_in_two_ways_have_the_rows_of_the_matrix(self):
+        self.write("a", "1 0\n0 1\n")
+        for content, x in [
+            ("3,4\n", [3, 4]),
+            ("0\n1.5\n", [0, 1.5]),
+            ("0\n1.5\n2.0\n", [1.5, 2]),
+            ("0,1,2\n1.5,2.5,3.5\n", [0, 1.5]),
+            ("0,1,2\n1.5,2.5,3.5\n4.5,5.5,6.5\n", [1.5, 4.5]),
+        ]:
+            with self.subTest(content):
+                self.axeb("solve", "a", self.write("b", content), "-o", "x.mtx")
+                self.assertEqual(list(self.read("x.mtx").column(0)), x)
+        for cause, content in ("one number or two", "1,5\n2,25\n"), ("is 3 x 1", "0\n1.5\n2\n"):
+            self.assertIn(cause, self.refusal("solve", "a", self.write("b", content)))
 
     def test_complex_values(self):
         contents = [
@@ -99,7 +120,7 @@ class Tables(HostTest):
 
     def test_what_is_wrong_or_ambiguous_is_refused_with_line_and_cause(self):
         cases = [
-            (1, "one number or two", "1,5\n2,25\n"),
+            (1, "one number or two", "1,5\n2,25\n3,5\n"),
             (2, "one number or two", "b\n1,5\n3\n"),
             (2, "one number or two", "3\n1,5\n"),
             (1, "one number or two", "1,234.50\n2,000.25\n"),
@@ -109,7 +130,8 @@ class Tables(HostTest):
             (1, "decimals or a thousands", "1.234;2\n3;45.000\n"),
             (2, "decimals or a thousands", '1,2\n"1,234",3\n'),
             (2, "mix points and commas", "1,5;2\n1.234;3\n"),
-            (1, "pandas", "0,1,2\n" + CSV),
+            (1, "pandas", "0,1,2\n" + CSV + "7,8,9\n"),
+            (1, "pandas", "0 1 2\n1.5 2.0 3.0\n4.0 5.0 6.0\n"),
             (1, "pandas", "id,0,1\na,1.5,2\nb,3,4\n"),
             (2, "row numbers or data", "V1 V2\n1 1.5 2\n2 3.5 4\n"),
             (1, "labels or data", ";Title\n1,5;2\n3;4\n"),
@@ -127,6 +149,7 @@ class Tables(HostTest):
             (1, '"x", is not a number', "x,2,3\n" + CSV),
             (1, '"x", is not a number', "1,x,y\n" + CSV),
             (1, '"l.5", is not a number', "l.5\n2\n"),
+            (1, '"l.5e-01", is not a number', "l.5e-01\n2\n"),
             (2, '"1.5x", is not a number', "b\n1.5x\n2\n"),
             (1, "mixes text and numbers", "a,1\nnote\nb,3\nc,5\n"),
             (1, "mixes text and numbers", "about 1.5\n2\n"),

@@ -163,7 +163,7 @@ contains
 
     call ok(axeb_write_check(context, "fortran.mtx"))
     call ok(axeb_write_dense(context, "fortran.mtx", z, axeb_format(symmetry=AXEB_HERMITIAN)))
-    call ok(axeb_data_load(context, "fortran.mtx", data))
+    call ok(axeb_data_load_vectors(context, "fortran.mtx", 4, data))
     format = axeb_data_format(data)
     call expect(axeb_layout_name(format%layout) // axeb_field_name(format%field) // &
                 axeb_symmetry_name(format%symmetry) == "arraycomplexhermitian", "the format")

@@ -121,6 +121,15 @@ module axeb_c_contexts
       type(c_ptr) :: data
     end function
 
+    integer(c_int) function c_data_load_vectors(context, name, length, data) &
+        bind(c, name="axeb_data_load_vectors")
+      import
+      type(c_ptr), value :: context
+      character(kind=c_char) :: name(*)
+      integer(c_int64_t), value :: length
+      type(c_ptr) :: data
+    end function
+
     subroutine c_data_destroy(data) bind(c, name="axeb_data_destroy")
       import
       type(c_ptr), value :: data

@@ -9,7 +9,7 @@ module axeb_f_files
   implicit none
   private
   public :: axeb_format, axeb_layout_name, axeb_field_name, axeb_symmetry_name
-  public :: axeb_data_load, axeb_data_destroy, axeb_data_format
+  public :: axeb_data_load, axeb_data_load_vectors, axeb_data_destroy, axeb_data_format
   public :: axeb_data_file_format, axeb_data_sides
   public :: axeb_write_csr, axeb_write_dense, axeb_write_check
   public :: start_data_export
@@ -51,6 +51,16 @@ contains
     character(*), intent(in) :: name
     type(axeb_data), intent(out) :: data
     status = c_data_load(context%handle, terminated(name), data%handle)
+    if (status == AXEB_OK) data%context = context%handle
+  end function
+
+  integer function axeb_data_load_vectors(context, name, length, data) result(status)
+    type(axeb_context), intent(in) :: context
+    character(*), intent(in) :: name
+    integer, intent(in) :: length
+    type(axeb_data), intent(out) :: data
+    status = c_data_load_vectors(context%handle, terminated(name), int(length, c_int64_t), &
+                                 data%handle)
     if (status == AXEB_OK) data%context = context%handle
   end function
 
