@@ -20,7 +20,8 @@ static axeb_status check_comment(table_lines *lines, line l) {
 static bool starts_late_comment(line l) {
     if (*l.at != '%')
         return *l.at == '#' && !starts_with_error_value(l.at);
-    l.at += strspn(l.at, "% ");
+    l.at += strspn(l.at, "%");
+    skip_blanks(&l);
     return is_letter(*l.at);
 }
 

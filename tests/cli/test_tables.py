@@ -157,6 +157,7 @@ class Tables(HostTest):
             (2, "mixes text and numbers", "b\nabout 3\n2\n"),
             (1, '"(1,x)", is not a number', "(1,x) (3,4)\n(5,6) (7,8)\n"),
             (1, '"%", is not a number', "1 5 %\n2 6 %\n"),
+            (1, '"%", is not a number', "1 5 % % of all\n2 6\n"),
             (1, '"(5)", is not a number', "(5)\n2\n"),
             (1, '"NaN", is not a finite', "NaN\n2\n"),
             (2, '"#DIV/0!", is not a finite', "1\n#DIV/0!\n2\n"),
