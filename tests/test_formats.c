@@ -128,7 +128,7 @@ static void every_allocation_may_fail(void **state) {
     copy_with_each_allocation_refused("a", "a.npz");
 }
 
-static void an_npz_peaks_near_twice_its_csr(void **state) {
+static void an_npz_peaks_under_twice_its_csr(void **state) {
     (void)state;
     const int64_t rows = 166375, nnz = 7 * rows - 18150, csr_bytes = 8 * rows + 12 * nnz;
     axeb_data *data = NULL;
@@ -137,7 +137,7 @@ static void an_npz_peaks_near_twice_its_csr(void **state) {
     open_context();
     assert_int_equal(axeb_data_load(context, "a.npz", &data), AXEB_OK);
     assert_int_equal(axeb_memory_use(context, AXEB_HOST, NULL, &peak), AXEB_OK);
-    assert_in_range(peak, csr_bytes, csr_bytes * 5 / 2);
+    assert_in_range(peak, csr_bytes, csr_bytes * 2);
     axeb_data_destroy(data);
 }
 
@@ -161,7 +161,7 @@ int main(void) {
         cmocka_unit_test(npy_keeps_single_precision),
         cmocka_unit_test(the_sides_belong_to_the_matrix),
         cmocka_unit_test(every_allocation_may_fail),
-        cmocka_unit_test(an_npz_peaks_near_twice_its_csr),
+        cmocka_unit_test(an_npz_peaks_under_twice_its_csr),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

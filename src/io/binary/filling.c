@@ -15,8 +15,22 @@ axeb_status filling_begin(filling *f, axeb_layout layout, int64_t rows, int64_t 
     d->width = d->format.field == AXEB_FIELD_COMPLEX ? 2 : 1;
     if (!data_set_sizes(d, rows, cols, f->values.count))
         return blame_file(f->in), AXEB_BAD_FILE;
-    return layout == AXEB_ARRAY ? AXEB_OK
-                                : entry_list_reserve(d, &f->list, f->values.count, f->values.count);
+    if (layout == AXEB_ARRAY)
+        return AXEB_OK;
+    f->list.capacity = f->values.count;
+    TRY(TAKE(&d->arena, f->list.rows, f->list.capacity));
+    return TAKE(&d->arena, f->list.cols, f->list.capacity);
+}
+
+/* Until the list has values, its entry k stands for value k. */
+axeb_status filling_copy_values(filling *f) {
+    axeb_data *d = f->data;
+    if (f->list.values)
+        return AXEB_OK;
+    TRY(arena_take(&d->arena, &f->list.values, f->list.capacity, data_value_size(d)));
+    for (int64_t k = 0; k < f->list.count; k++)
+        value_set(d->width, f->list.values, k, number_at(&f->values, k));
+    return AXEB_OK;
 }
 
 axeb_status filling_add(filling *f, int64_t row, int64_t col, int64_t k) {
@@ -27,6 +41,11 @@ axeb_status filling_add(filling *f, int64_t row, int64_t col, int64_t k) {
                       "the declared %lld x %lld",
                       (long long)k, (long long)row, (long long)col, (long long)d->rows,
                       (long long)d->cols);
+    if (!f->list.values && k == f->list.count) {
+        f->list.rows[k] = (int32_t)row, f->list.cols[k] = (int32_t)col, f->list.count++;
+        return AXEB_OK;
+    }
+    TRY(filling_copy_values(f));
     return entry_list_add(d, &f->list, (entry){row, col, number_at(&f->values, k)},
                           f->values.count);
 }

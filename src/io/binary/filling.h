@@ -18,7 +18,10 @@ axeb_status filling_begin(filling *f, axeb_layout layout, int64_t rows, int64_t 
 /* Makes value k an entry of a sparse matrix. */
 axeb_status filling_add(filling *f, int64_t row, int64_t col, int64_t k);
 
-/* Needs neither the values nor the indices any more. */
+/* Needs the indices no more, so free them first: values may only now take their room. */
+axeb_status filling_copy_values(filling *f);
+
+/* Follows that, and does not need the values either. */
 axeb_status filling_assemble(filling *f);
 
 /* All of that for a dense matrix. */

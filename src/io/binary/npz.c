@@ -79,6 +79,10 @@ static axeb_status fill_sparse(npz *file, axeb_data *d) {
     filling f = {.in = file->in, .data = d};
     TRY(scipy_add_entries(file, &f));
     TRY(fill_sides(file, d));
+    for (int k = 0; k < file->count; k++)
+        if (file->arrays[k].items.bytes != f.values.bytes)
+            arena_drop(&file->arena, file->arrays[k].items.bytes);
+    TRY(filling_copy_values(&f));
     arena_clear(&file->arena);
     return filling_assemble(&f);
 }

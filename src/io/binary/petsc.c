@@ -85,7 +85,7 @@ static axeb_status read_pattern(petsc_file *p, axeb_data *d) {
 
 /* Starts with room for what is usual: doubles, and one Vec. */
 static axeb_status read_rest(petsc_file *p) {
-    for (int64_t wanted = 8 * (p->entries + p->rows) + 1024;; wanted *= 2) {
+    for (int64_t wanted = 8 * (p->entries + p->rows) + 1024;; wanted += wanted / 4) {
         TRY(block_fill(&p->rest, &p->arena, p->in, wanted));
         if (p->rest.count < wanted)
             return AXEB_OK;
@@ -189,6 +189,8 @@ static axeb_status fill_from_mat(petsc_file *p, division v, axeb_data *d) {
     for (int64_t i = 0, k = 0; i < p->rows; i++)
         for (int64_t end = k + index_in(p, p->lengths.bytes, i); k < end; k++)
             TRY(filling_add(&f, i, index_in(p, p->columns.bytes, k), k));
+    arena_drop(&p->arena, p->columns.bytes);
+    TRY(filling_copy_values(&f));
     arena_clear(&p->arena);
     return filling_assemble(&f);
 }
