@@ -18,7 +18,7 @@ static axeb_status load_cuda(axeb_context *context) {
         context->cuda = &axeb_cuda_driver;
     if (context->cuda)
         return AXEB_OK;
-    static const module back_end = {"CUDA back end", "libaxeb_cuda.so", "axeb_cuda_driver"};
+    static const module back_end = {"CUDA back end", "libaxeb_cuda.so", "axeb_cuda_driver", NULL};
     const void *cuda = NULL;
     TRY(module_load(back_end, context->cpu_driver, &context->message, &cuda));
     context->cuda = cuda;

@@ -8,6 +8,7 @@ typedef struct module {
     const char *name; /* for messages */
     const char *file;
     const char *symbol; /* of a struct that starts with the AXEB_VERSION of its build */
+    const char *needs;  /* NULL, or a symbol that it must take from the library it was built with */
 } module;
 
 /* Loads it from the folder of the library that holds `neighbour`, and never unloads it. Fails with

@@ -102,7 +102,8 @@ static axeb_status choose_order(plan *p, arena *scratch) {
 
 /* SuperLU brings BLAS with it, which the back end knows how to load safely. */
 static axeb_status load_library(plan *p) {
-    static const module superlu = {"SuperLU module", "libaxeb_superlu.so", "axeb_sparse_lu"};
+    static const module superlu = {"SuperLU module", "libaxeb_superlu.so", "axeb_sparse_lu",
+                                   "get_perm_c"};
     const void *entries = NULL;
     TRY(p->cpu->backend->dense->prepare(p->cpu));
     TRY(module_load(superlu, p->cpu->backend, p->cpu->message, &entries));

@@ -1,6 +1,6 @@
 /* This module comes before SuperLU in the loader's search, so its superlu_malloc() and
- * superlu_free() replace SuperLU's. They do not if the program has loaded SuperLU already, or if
- * that was linked with -Bsymbolic-functions. */
+ * superlu_free() replace SuperLU's. They do not if the program has loaded this SuperLU already, or
+ * if that was linked with -Bsymbolic-functions. */
 #include "custody.h"
 
 #include <setjmp.h>

@@ -14,3 +14,15 @@ if(AXEB_HAVE_SUPERLU)
       LABELS ${device} SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "expand|alloc fails|enough memory")
   endforeach()
 endif()
+
+# Programs that have loaded the same SuperLU already, and another one.
+if(AXEB_HAVE_SUPERLU AND NOT AXEB_SANITIZE)
+  add_library(other_superlu MODULE other_superlu.c)
+  add_dependencies(test_direct other_superlu)
+  add_test(NAME direct_beside_same_superlu COMMAND test_direct cpu direct_*)
+  add_test(NAME direct_beside_other_superlu COMMAND test_direct cpu direct_keeps_*)
+  set_tests_properties(direct_beside_same_superlu PROPERTIES
+    ENVIRONMENT LD_PRELOAD=${SUPERLU_LIBRARY})
+  set_tests_properties(direct_beside_other_superlu PROPERTIES
+    ENVIRONMENT LD_PRELOAD=$<TARGET_FILE:other_superlu>)
+endif()

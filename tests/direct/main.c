@@ -8,7 +8,7 @@
 extern const driver axeb_cuda_driver; /* the checking back end's */
 
 static bool find_real_gpu(void) {
-    static const module cuda = {"CUDA back end", "libaxeb_cuda.so", "axeb_cuda_driver"};
+    static const module cuda = {"CUDA back end", "libaxeb_cuda.so", "axeb_cuda_driver", NULL};
     const void *entries = NULL;
     message why;
     if (module_load(cuda, &cpu_driver, &why, &entries) == AXEB_OK)
