@@ -172,7 +172,8 @@ class Petsc(FormatTest):
             ("single-precision complex", petsc_vec(pairs, value=">c8")),
             ("single-precision complex", petsc_vec([1e12 * z for z in pairs], value=">c8")),
             ("quadruple", quadruples("4001", "bfff")),  # 4 and -1
-            ("quadruple", quadruples("4010" + "5" * 28)),
+            ("single-precision complex", petsc_vec([z.imag for z in pairs], value=">c8")),
+            ("quadruple", quadruples("4080" + "5" * 28)),
             ("half of its values", petsc_mat(A)[: -4 * 9]),
             ("half of its values", petsc_vec([z.imag for z in pairs])[: -4 * 40]),
             ("cut short or damaged", petsc_mat(A)[:-8]),

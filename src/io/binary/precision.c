@@ -7,7 +7,7 @@
 
 #include "span.h"
 
-enum { MOST_VALUES = 1 << 16 };
+enum { MOST_VALUES = 1 << 16, LEAST = 12 };
 
 /* Of the different nonzero low halves of doubles, read as singles: how many are about as large as
  * their high halves, as one in five is by chance. */
@@ -37,14 +37,26 @@ bool may_be_cut_doubles(const numbers *singles) {
     return 2 * t.near <= t.count;
 }
 
+/* Fractions that use the whole of their high halves, and none of the low ones. */
+static bool have_no_imaginary_parts(const numbers *doubles) {
+    int64_t rounded = 0;
+    for (int64_t k = 0; k < smaller(doubles->count, MOST_VALUES); k++) {
+        uint64_t bits = bits_at(doubles->bytes + 8 * k, 8, true);
+        double value = number_at(doubles, k).re;
+        if ((uint32_t)bits != 0)
+            return false;
+        rounded += (bits >> 32U & 1U) && value != floor(value);
+    }
+    return rounded >= LEAST;
+}
+
 static bool looks_like_pairs(const numbers *doubles) {
-    enum { LEAST = 12 };
     tally t = tally_low_halves(doubles->bytes, doubles->count);
-    return t.near >= LEAST && 10 * t.near >= 9 * t.count;
+    return (t.near >= LEAST && 10 * t.near >= 9 * t.count) || have_no_imaginary_parts(doubles);
 }
 
 /* Read as a double, the high half of a quadruple is near 2: from 1.5 to 3 for those from 2^-7 to
- * 2^9, and within a factor 32 for those from 2^-63 to 2^65. */
+ * 2^9, and within a factor 2^32 for those from 2^-500 to 2^500. */
 static bool looks_like_quadruples(const numbers *complexes) {
     bool has_noise = false, are_near_two = true, are_all_two = true;
     for (int64_t k = 0; k < smaller(complexes->count, MOST_VALUES); k++) {
@@ -52,7 +64,7 @@ static bool looks_like_quadruples(const numbers *complexes) {
         double high = fabs(value.re), low = fabs(value.im);
         if (value_is_zero(value))
             continue;
-        if (high < 0x1p-4 || high > 0x1p6)
+        if (high < 0x1p-32 || high > 0x1p32)
             return false;
         has_noise |= low != 0 && !(low > 0x1p-200 && low < 0x1p200);
         are_near_two &= low == 0 && high > 1.5 && high < 3;
