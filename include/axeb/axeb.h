@@ -384,8 +384,8 @@ AXEB_API axeb_status axeb_solver_solve(axeb_solver *solver, const void *b, const
 
 /** Solves op(A) X = B on the same set-up, column by column. `guess` may be NULL, and X may be B or
  *  the guess. A column that is not solved does not keep the others from being tried: the status and
- *  the message are those of the first such. The report has the worst residuals, and adds up the
- *  iterations and times. */
+ *  the message are those of the first such. The report has the worst residuals, adds up the
+ *  iterations and times, and otherwise tells of the last column. */
 AXEB_API axeb_status axeb_solver_solve_many(axeb_solver *solver, axeb_op op, const axeb_dense *b,
                                             const axeb_dense *guess, const axeb_dense *x,
                                             axeb_report *report);

@@ -102,6 +102,19 @@ axeb_status attempt_correct(attempt *t, const int32_t *order, const void *correc
     return copy(t, t->best, t->candidate);
 }
 
+/* Elements of x times random weights show the size of the terms of A x, which no norm of A does if
+ * the scales differ. */
+axeb_status attempt_noise(const attempt *t, double *noise) {
+    queue *q = t->a->queue;
+    const csr *a = &t->a->csr;
+    double terms = 0, norm = 0;
+    TRY(q->backend->randomize(q, a->type, a->rows, 1, t->residual));
+    TRY(q->backend->scale(q, a->type, a->rows, t->residual, NULL, t->best, t->candidate, NULL));
+    TRY(measure(t, t->candidate, &terms));
+    *noise = type_epsilon(a->type) * terms;
+    return measure(t, t->best, &norm);
+}
+
 axeb_status attempt_backward_error(const attempt *t, double matrix_norm, double *error) {
     double x_norm = 0;
     TRY(norm_of(t, t->best, &x_norm));

@@ -27,6 +27,9 @@ axeb_status attempt_begin(attempt *t, const options *o, const void *b, const voi
  * residual is smaller. Element k of the correction belongs to row order[k]. */
 axeb_status attempt_correct(attempt *t, const int32_t *order, const void *correction);
 
+/* The size of what rounding the best answer's elements does to its residual. */
+axeb_status attempt_noise(const attempt *t, double *noise);
+
 /* |b - Ax| / (|A|_F |x| + |b|) */
 axeb_status attempt_backward_error(const attempt *t, double matrix_norm, double *error);
 

@@ -65,7 +65,9 @@ axeb_status find_facts(const matrix *a, partners *p, facts *f) {
 }
 
 void describe_facts(const facts *f, message *to) {
-    message_set(to, "the matrix is %s%s", f->is_hermitian ? "" : "not ",
+    message_set(to, "%s is %s%s",
+                f->is_hermitian && f->ranks > 1 ? "each rank's block of the matrix" : "the matrix",
+                f->is_hermitian ? "" : "not ",
                 type_is_complex(f->type) ? "Hermitian" : "symmetric");
     if (f->zeros > 0)
         message_set(to, "%s, and its diagonal is zero in %.0f of %.0f rows", to->text, f->zeros,

@@ -15,7 +15,6 @@ typedef struct pursuit {
     attempt attempt;
     bool has_begun, has_rounded;
     int64_t first_iteration, next_review; /* of the present choice */
-    message singular;                     /* why, once a direct solve has found the matrix so */
 } pursuit;
 
 void solver_init(solver *s, const matrix *a, partners *p, whole_factors *whole, const options *o) {
@@ -76,10 +75,9 @@ static axeb_status look_at_values(solver *s) {
     s->version = 0;
     TRY(whole_norm(a, s->krylov.partners, a->csr.nnz, a->csr.values, &s->matrix_norm));
     TRY(strategy_begin(&s->strategy, &is_new));
-    if (is_new) {
+    if (is_new)
         adopt_choice(s);
-        account_open(&s->account, &s->strategy);
-    }
+    account_open(&s->account, &s->strategy);
     s->version = a->version;
     return AXEB_OK;
 }
@@ -198,8 +196,10 @@ static message ending_of(const pursuit *p, axeb_status status) {
 static void tell(pursuit *p, axeb_status status) {
     solver *s = p->solver;
     const precond *m = &s->krylov.precond;
-    const direct *d = is_direct(s) ? s->strategy.whole->direct : NULL;
-    const char *inverse = d ? direct_name(d) : is_direct(s) ? "LU" : precond_name(m);
+    const whole_factors *w = s->strategy.whole;
+    const char *inverse = !is_direct(s)         ? precond_name(m)
+                          : whole_is_current(w) ? direct_name(w->direct)
+                                                : "LU";
     message ending = ending_of(p, status);
     account_tell(&s->account, strategy_choice(&s->strategy), inverse,
                  s->krylov.partners ? 0 : precond_shift(m), ending.text);
@@ -209,13 +209,12 @@ static void tell(pursuit *p, axeb_status status) {
 
 /* A stall this near the answer is the fault of rounding, and not of the method. */
 static axeb_status is_at_rounding_level(const pursuit *p, bool *is) {
-    const solver *s = p->solver;
     const attempt *t = &p->attempt;
-    double error = 0, typical_row = s->matrix_norm / sqrt(fmax(s->strategy.facts.rows, 1));
+    double noise = 0;
     if (!p->has_begun || attempt_relative_residual(t) > 1e-3)
         return AXEB_OK;
-    TRY(attempt_backward_error(t, typical_row, &error));
-    *is = error <= 4 * type_epsilon(t->a->csr.type);
+    TRY(attempt_noise(t, &noise));
+    *is = t->norm <= 16 * noise;
     return AXEB_OK;
 }
 
@@ -232,9 +231,11 @@ static axeb_status escalate(pursuit *p, axeb_status failure, bool *found) {
     return AXEB_OK;
 }
 
-/* Only a preconditioner that axeb chose is replaced when it cannot be made. */
+/* Only factors that axeb chose are replaced when they cannot be made. */
 static bool may_escalate(const pursuit *p, axeb_status status) {
     const strategy *s = &p->solver->strategy;
+    if (status == AXEB_OUT_OF_MEMORY)
+        return is_direct(p->solver) && strategy_is_free(s);
     if (status == AXEB_ZERO_PIVOT || status == AXEB_OVERFLOW)
         return strategy_picks_precond(s) && !(s->partners && s->wishes.method == METHOD_CG);
     return is_unsolved(status) && status != AXEB_STOPPED && status != AXEB_ITERATION_LIMIT &&
@@ -244,8 +245,8 @@ static bool may_escalate(const pursuit *p, axeb_status status) {
 /* The last choice's own advice is no use if the strategy has gone beyond it. */
 static axeb_status name_the_cause(const pursuit *p, axeb_status last) {
     const strategy *s = &p->solver->strategy;
-    if (p->singular.text[0])
-        return FAIL(s->a->queue->message, AXEB_SINGULAR, "%s", p->singular.text);
+    if (s->singular.text[0])
+        return FAIL(s->a->queue->message, AXEB_SINGULAR, "%s", s->singular.text);
     if (!p->has_begun || s->count == 1 ||
         (s->rung < SECOND_CHANCE && last == AXEB_ITERATION_LIMIT) || p->has_rounded)
         return last;
@@ -254,15 +255,17 @@ static axeb_status name_the_cause(const pursuit *p, axeb_status last) {
 
 /* A singular system may still be consistent, so the ladder goes on after a direct solve. */
 static axeb_status pursue(pursuit *p) {
-    message *m = p->solver->krylov.a->queue->message;
+    strategy *s = &p->solver->strategy;
+    message *m = s->a->queue->message;
     axeb_status status = AXEB_OK;
     for (bool found = true; found;) {
         status = try_choice(p);
         tell(p, status);
         if (status == AXEB_SINGULAR)
-            p->singular = *m;
+            s->singular = *m;
         if (!may_escalate(p, status))
             break;
+        s->has_outgrown |= status == AXEB_OUT_OF_MEMORY;
         message cause = *m;
         TRY(escalate(p, status, &found));
         *m = cause;
@@ -299,7 +302,7 @@ static axeb_status finish(const pursuit *p, void *x, axeb_report *report) {
     report->apply_seconds = s->krylov.seconds[PHASE_APPLY];
     report->vector_seconds = s->krylov.seconds[PHASE_VECTORS];
     report->communication_seconds = s->krylov.seconds[PHASE_COMMUNICATION];
-    if (p->singular.text[0])
+    if (s->strategy.singular.text[0])
         warn_of_no_digit(report);
     else if (!isnan(report->condition_estimate))
         (void)warn_of_few_digits(report, t->a->csr.type, report->condition_estimate);

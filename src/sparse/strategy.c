@@ -51,10 +51,6 @@ static bool may_go_direct(const strategy *s) {
     return true;
 }
 
-static bool is_singular(const strategy *s) {
-    return s->whole && s->whole->condition * type_epsilon(s->facts.type) >= 1;
-}
-
 /* As far as is known without an analysis. It is infinite if there can be no direct solve. */
 static double direct_seconds(const strategy *s) {
     if (!may_go_direct(s))
@@ -137,6 +133,13 @@ static choice plain(const strategy *s) {
     return (choice){r, was_bold ? "it assumes less of the matrix" : NULL};
 }
 
+/* The scales of columns can make a diagonal look weak, and do not matter to ILU(0). */
+static choice despite_weakness(const strategy *s) {
+    bool may_do = starts_with_thresholds(s) && strategy_picks_precond(s) && s->facts.zeros == 0;
+    return (choice){recipe_as_named(&s->wishes),
+                    may_do ? "a weak diagonal may be a mere matter of units" : NULL};
+}
+
 /* Half of the budget goes to the factors, which are held twice while they are made, and half to
  * the two bases of GMRES. */
 static axeb_status fit_budget(strategy *s, recipe *r) {
@@ -201,10 +204,13 @@ static axeb_status offer(strategy *s, rung which, choice *c) {
         return AXEB_OK;
     case EARLY_DIRECT:
         return offer_direct(s, worth_of_thresholds(s), "its factors cost little", c);
+    case WEAK_DIAGONAL:
+        *c = despite_weakness(s);
+        return AXEB_OK;
     case LAST_DIRECT:
         return offer_direct(s, INFINITY, "it is the last resort", c);
     case SECOND_CHANCE:
-        *c = (choice){s->hope, isfinite(s->hope_seconds) && !is_singular(s)
+        *c = (choice){s->hope, isfinite(s->hope_seconds) && !s->singular.text[0]
                                    ? "nothing else did better"
                                    : NULL};
         return AXEB_OK;
@@ -232,17 +238,26 @@ axeb_status strategy_begin(strategy *s, bool *is_new) {
         TRY(find_facts(s->a, s->partners, &s->facts));
     choice now = opening(s);
     *is_new = s->count == 0 || s->rung == RUNGS || !recipes_agree(&before.recipe, &now.recipe);
-    if (!*is_new)
+    s->is_inherited = !*is_new, s->has_outgrown = false;
+    s->hope_seconds = INFINITY, s->singular.text[0] = '\0';
+    if (s->is_inherited) {
+        if (s->count > 1)
+            s->tried[0] = (choice){strategy_choice(s)->recipe, "it suited the earlier values"};
+        s->count = 1;
         return AXEB_OK;
+    }
     bool found = false;
-    s->count = 0, s->budget = 0, s->hope_seconds = INFINITY;
+    s->count = 0, s->budget = 0;
     return climb(s, OPENING, &found);
 }
 
 axeb_status strategy_escalate(strategy *s, bool at_rounding_level, bool *found) {
     *found = false;
-    if (!at_rounding_level)
-        return climb(s, s->rung + 1, found);
+    if (!at_rounding_level) {
+        rung next = s->is_inherited ? OPENING : s->rung + 1;
+        s->is_inherited = false;
+        return climb(s, next, found);
+    }
     choice c = {0};
     TRY(offer_direct(s, 1, "it may round less", &c));
     *found = c.why != NULL;
@@ -261,7 +276,7 @@ static double rival_iterations(const strategy *s, double each) {
 
 static bool should_leave(const strategy *s, progress p, double each) {
     double rival = rival_iterations(s, each);
-    bool has_next = isfinite(rival) || (s->rung == OPENING && plain(s).why);
+    bool has_next = isfinite(rival) || s->is_inherited || (s->rung == OPENING && plain(s).why);
     return has_next && p.done >= fmin(TRIAL * rival, MOST_UNREVIEWED) &&
            p.needed > fmin(rival + FEWEST_ITERATIONS, fmax(p.allowed, ALWAYS_AFFORDABLE));
 }
@@ -269,7 +284,8 @@ static bool should_leave(const strategy *s, progress p, double each) {
 axeb_status strategy_review(strategy *s, progress p, bool *leave) {
     const recipe *r = &strategy_choice(s)->recipe;
     *leave = false;
-    if (!strategy_is_free(s) || s->rung >= SECOND_CHANCE || p.done < FEWEST_ITERATIONS)
+    bool is_last = s->rung >= SECOND_CHANCE && !s->is_inherited;
+    if (!strategy_is_free(s) || is_last || p.done < FEWEST_ITERATIONS)
         return AXEB_OK;
     double each = iteration_seconds(&s->facts, r, p.fill);
     if (!should_leave(s, p, each))
@@ -284,10 +300,11 @@ axeb_status strategy_review(strategy *s, progress p, bool *leave) {
 const char *strategy_advice(const strategy *s) {
     if (s->wishes.method != METHOD_AUTO || !strategy_picks_precond(s))
         return "name neither the method nor the preconditioner, so that axeb can try more";
-    if (s->partners)
-        return "raise overlap or max-fill";
+    if (!s->whole)
+        return "there is no direct solve across ranks, so raise overlap or max-fill";
     if (s->wishes.no_direct)
         return "raise max-fill, or allow a direct solve";
-    return may_go_direct(s) ? "a direct solve would not fit, so raise max-memory or max-fill"
-                            : "the matrix may be too ill-conditioned for this rtol";
+    if (may_go_direct(s) || s->has_outgrown)
+        return "a direct solve would not fit, so raise max-memory or max-fill";
+    return "the matrix may be too ill-conditioned for this rtol";
 }

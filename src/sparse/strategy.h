@@ -11,6 +11,7 @@ typedef enum rung {
     OPENING,
     PLAIN,
     EARLY_DIRECT,
+    WEAK_DIAGONAL,
     LOOSE_THRESHOLD,
     TIGHT_THRESHOLD,
     FULL_THRESHOLD,
@@ -37,6 +38,9 @@ typedef struct strategy {
     rung rung;
     choice tried[RUNGS]; /* the last is the present one */
     int count;
+    bool is_inherited;   /* the present choice was made for earlier values */
+    message singular;    /* why, once a direct solve has found the matrix so */
+    bool has_outgrown;   /* a direct solve ran out of memory */
     recipe hope;         /* of those that were left, the one that was nearest its end */
     double hope_seconds; /* how near; infinite if none was */
 } strategy;
@@ -52,12 +56,12 @@ static inline const choice *strategy_choice(const strategy *s) {
     return &s->tried[s->count - 1];
 }
 
-/* Looks at the matrix's present values. The present choice stays if they lead to the same opening,
- * unless the ladder has run out. Otherwise it starts from the top, and *is_new is set. */
+/* Looks at the matrix's present values, and forgets what was tried. The present choice stays if
+ * they lead to the same opening, unless the ladder has run out. Otherwise *is_new is set. */
 axeb_status strategy_begin(strategy *s, bool *is_new);
 
-/* Moves on to the next choice, if there is one. After `at_rounding_level` only a quick direct solve
- * is worth trying. */
+/* Moves on to the next choice, if there is one, and from an inherited one to the top. After
+ * `at_rounding_level` only a quick direct solve is worth trying. */
 axeb_status strategy_escalate(strategy *s, bool at_rounding_level, bool *found);
 
 static inline bool strategy_has_run_out(const strategy *s) {

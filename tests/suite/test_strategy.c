@@ -67,6 +67,36 @@ TEST(strategy_keeps_within_the_memory_budget, IN_DOUBLE) {
     assert_fails(solve(a, o.x).status, AXEB_OUT_OF_MEMORY, "may take");
 }
 
+/* Pivots off the diagonal make more fill than the analysis foresees. */
+TEST(strategy_goes_on_when_whole_factors_outgrow_the_budget, IN_DOUBLE | HOST_ARRAYS) {
+    matrix a = stencil(grid(40, 40, 1, false), 0.005);
+    vector b = random_vector(a.rows, 1);
+    set_option("max-iter", "20");
+    for (int kilobytes = 1200; kilobytes <= 2000; kilobytes += 400) {
+        set_number("max-memory", 1000 * kilobytes);
+        assert_true(solve(a, b).status < AXEB_BAD_ARGUMENT);
+    }
+}
+
+TEST(strategy_sees_through_the_scales_of_columns, IN_DOUBLE) {
+    matrix a = stencil(grid(40, 40, 1, false), 4);
+    vector powers = random_vector(a.rows, 2);
+    for (int64_t p = 0; p < a.values.length; p++)
+        a.values.at[p] *= exp2(round(30 * creal(powers.at[a.columns[p]])));
+    set_option("no-direct", "on");
+    assert_string_equal(solved(a).report.precond, "ilu0");
+}
+
+/* The norm of A is that of the penalty, beside which any residual looks like rounding. */
+TEST(strategy_does_not_blame_rounding_for_a_stall_beside_a_penalty, IN_DOUBLE) {
+    matrix a = waves(10);
+    vector b = random_vector(a.rows, 1);
+    *entry(a, 0, 0) = 1e30, b.at[0] = 1e5;
+    set_option("method", "gmres");
+    set_option("restart", "1");
+    assert_solved(solve(a, b), a, b);
+}
+
 TEST(strategy_leaves_a_method_that_gets_nowhere_early, IN_DOUBLE_TYPES) {
     for (int no_direct = 0; no_direct <= 1; no_direct++) {
         set_option("no-direct", no_direct ? "on" : "off");
@@ -133,6 +163,51 @@ TEST(strategy_solves_singular_systems_only_if_they_are_consistent, IN_ALL_TYPES)
     }
 }
 
+TEST(strategy_remembers_that_a_matrix_is_singular, IN_DOUBLE) {
+    matrix a = singular(0);
+    vector b = times(a, random_vector(a.rows, 1));
+    axeb_solver *solver = new_solver(import(a));
+    for (int k = 0; k < 2; k++) {
+        outcome o = solve_with(solver, b);
+        assert_solved(o, a, b);
+        assert_flaw(o.report.warning, "singular");
+    }
+    b.at[7] += 1;
+    assert_fails(solve_with(solver, b).status, AXEB_SINGULAR, "singular");
+    b.at[7] -= 1;
+    assert_solved(solve_with(solver, b), a, b);
+}
+
+TEST(strategy_tries_again_for_new_values_what_failed_for_the_old, IN_DOUBLE) {
+    matrix easy = stencil(grid(20, 20, 1, false), 8), hard = upside_down(waves(20));
+    *entry(easy, 0, 0) = *entry(easy, 0, 1) = *entry(easy, 0, 20) = 0;
+    easy = upside_down(easy);
+    set_option("max-fill", "1");
+    axeb_sparse *a = import(easy);
+    axeb_solver *solver = new_solver(a);
+    vector b = times(easy, random_vector(easy.rows, 1));
+    assert_solved(solve_with(solver, b), easy, b);
+
+    assert_ok(axeb_sparse_set_values(a, array_of(hard.values)));
+    outcome o = solve_with(solver, b);
+    assert_solved(o, hard, b);
+    assert_null(strstr(o.report.account, "singular"));
+    assert_string_equal(o.report.warning, "");
+}
+
+TEST(strategy_may_leave_the_last_choice_of_earlier_values, IN_DOUBLE | HOST_ARRAYS) {
+    matrix a = waves(24), harder = stencil(a, 1); /* which is singular */
+    vector b = random_vector(a.rows, 1);
+    set_option("no-direct", "on");
+    set_option("max-fill", "1");
+    axeb_sparse *imported = import(a);
+    axeb_solver *solver = new_solver(imported);
+    assert_solved(solve_with(solver, b), a, b);
+    assert_ok(axeb_sparse_set_values(imported, array_of(harder.values)));
+    set_option("max-iter", "2000");
+    assert_told(solve_with(solver, b), "too slow");
+}
+
 TEST(strategy_warns_of_a_direct_solve_with_few_digits, IN_DOUBLE) {
     matrix a = MATRIX(2, 1, 1, 1, 1 + 1e-14);
     set_option("method", "direct");
@@ -184,7 +259,7 @@ TEST(strategy_counts_iterations_on_across_its_choices, IN_DOUBLE) {
 }
 
 typedef struct system_arrays {
-    const char *no_direct;
+    const char *key, *value; /* of an option */
     axeb_csr csr;
     axeb_dense b, x;
 } system_arrays;
@@ -193,7 +268,7 @@ static axeb_status solve_both_ways(void *argument) {
     const system_arrays *s = argument;
     axeb_sparse *a = NULL;
     axeb_solver *solver = NULL;
-    set_option("no-direct", s->no_direct);
+    set_option(s->key, s->value);
     axeb_status status = axeb_sparse_create(test.context, &s->csr, &a);
     status = status ? status : axeb_solver_create(a, &solver);
     for (int op = AXEB_TRANSPOSE; op >= AXEB_PLAIN && !status; op--)
@@ -207,7 +282,8 @@ TEST(strategy_reports_each_refused_allocation, IN_DOUBLE | NATIVE_ARRAYS) {
     matrix a = MATRIX(3, 1, 1, GAP, 1, 1, 2, GAP, 1, 1);
     vector b = VECTOR(1, 2, 4);
     for (int no_direct = 0; no_direct <= 1; no_direct++) {
-        system_arrays s = {no_direct ? "on" : "off",
+        system_arrays s = {no_direct ? "no-direct" : "method",
+                           no_direct ? "on" : "direct",
                            csr_of(a),
                            {test.type, 3, 1, 3, array_of(b)},
                            {test.type, 3, 1, 3, blank_array(3)}};

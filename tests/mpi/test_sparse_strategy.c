@@ -1,0 +1,56 @@
+/* With nothing named, all ranks move on from a choice together, whichever of them it failed on. */
+#include "awkward.h"
+#include "grid_sparse_suite.h"
+
+static void name_nothing(void) {
+    set_option("method", NULL);
+    set_option("precond", NULL);
+}
+
+/* Its last three rows begin with a singular pair, so ILU(0) fails on one rank alone. */
+static matrix with_a_vanishing_pivot(void) {
+    matrix a = stencil(banded(30, 1), 4);
+    *entry(a, 27, 26) = 0, *entry(a, 27, 27) = *entry(a, 28, 28) = 1;
+    return a;
+}
+
+TEST(sparse_strategy_moves_on_from_a_pivot_that_one_rank_meets, IN_ALL_TYPES) {
+    name_nothing();
+    matrix easy = stencil(banded(30, 1), 4), hard = with_a_vanishing_pivot();
+    *entry(easy, 27, 26) = 0;
+    vector b = random_vector(easy.rows, 1);
+    grid_solver solver = new_grid_solver(share(easy, EVENLY));
+    assert_string_equal(solve_again(solver, b).report.precond, "ilu0");
+    assert_ok(set_values(solver.matrix, hard));
+    for (int k = 0; k < 2; k++) {
+        outcome o = solve_again(solver, b);
+        assert_solved(o, hard, b);
+        assert_string_equal(o.report.precond, "ilut");
+    }
+}
+
+TEST(sparse_strategy_leaves_a_slow_method_on_every_rank, IN_DOUBLE) {
+    name_nothing();
+    matrix a = stencil(grid(24, 24, 1, false), 2.9);
+    vector b = random_vector(a.rows, 1);
+    set_option("restart", "200");
+    outcome o = solve_once(share(a, MIDDLE_EMPTY), b, NULL);
+    assert_solved(o, a, b);
+    assert_flaw(o.report.account, "too slow");
+    if (team.size > 1)
+        assert_flaw(o.report.account, "each rank's block");
+}
+
+TEST(sparse_strategy_runs_out_on_every_rank_and_starts_over, IN_DOUBLE) {
+    name_nothing();
+    matrix a = stencil(banded(30, 1), 2);
+    *entry(a, 0, 0) = *entry(a, 29, 29) = 1;
+    vector b = times(a, random_vector(a.rows, 1));
+    grid_solver solver = new_grid_solver(share(a, EVENLY));
+    b.at[7] += 1;
+    outcome o = solve_again(solver, b);
+    assert_in_range(o.status, AXEB_BREAKDOWN, AXEB_ITERATION_LIMIT);
+    assert_flaw(axeb_message(test.context), "no direct solve across ranks");
+    b.at[7] -= 1;
+    assert_solved(solve_again(solver, b), a, b);
+}
