@@ -23,10 +23,13 @@ double iteration_seconds(const facts *f, const recipe *r, double fill) {
     return round_seconds(f, r, fill) * (r->method == METHOD_CG ? 1 : 2);
 }
 
-double threshold_seconds(const facts *f) {
-    enum { FILL = 5, ITERATIONS = 30 };
+/* The work of elimination grows as the square of the fill. */
+double threshold_seconds(const facts *f, double fill) {
+    enum { ITERATIONS = 30 };
     recipe usual = {.method = METHOD_GMRES, .ordering = ORDERING_RCM};
-    return THRESHOLD_ENTRY * host_entries(f) + ITERATIONS * iteration_seconds(f, &usual, FILL);
+    fill = fmax(fill, USUAL_FILL);
+    return THRESHOLD_ENTRY * host_entries(f) * pow(fill / USUAL_FILL, 2) +
+           ITERATIONS * iteration_seconds(f, &usual, fill);
 }
 
 /* Even the fill of a flat mesh grows with its size. */

@@ -9,8 +9,10 @@
 /* Of one iteration, with factors that have `fill` times the matrix's entries. */
 double iteration_seconds(const facts *f, const recipe *r, double fill);
 
-/* Of a whole solve with ILUT that goes well. */
-double threshold_seconds(const facts *f);
+enum { USUAL_FILL = 5 }; /* of ILUT */
+
+/* Of a whole solve with ILUT that goes well. A fill below the usual counts as that. */
+double threshold_seconds(const facts *f, double fill);
 
 /* The least that a direct solve takes for a matrix of this size. Its analysis tells more. */
 double least_direct_seconds(const facts *f);

@@ -122,7 +122,7 @@ static axeb_status equip_krylov(solver *s) {
         s->strategy.wishes.method != METHOD_CG)
         TRY(fail_together(s, made));
     TRY(take_stock(k, made, &s->stock));
-    s->krylov_version = k->a->version;
+    s->krylov_version = k->a->version, s->strategy.fill = s->stock.fill;
     return AXEB_OK;
 }
 
@@ -218,12 +218,20 @@ static axeb_status is_at_rounding_level(const pursuit *p, bool *is) {
     return AXEB_OK;
 }
 
+static setback setback_of(const pursuit *p) {
+    if (p->has_rounded)
+        return AT_ROUNDING_LEVEL;
+    const attempt *t = &p->attempt;
+    bool is_stuck = p->has_begun && 2 * attempt_relative_residual(t) > t->history->residuals[0];
+    return is_stuck ? GOT_NOWHERE : FELL_SHORT;
+}
+
 static axeb_status escalate(pursuit *p, axeb_status failure, bool *found) {
     solver *s = p->solver;
     p->has_rounded = false;
     if (failure == AXEB_STAGNATION && !s->history.is_left)
         TRY(is_at_rounding_level(p, &p->has_rounded));
-    TRY(strategy_escalate(&s->strategy, p->has_rounded, found));
+    TRY(strategy_escalate(&s->strategy, setback_of(p), found));
     if (*found) {
         account_keep(&s->account);
         adopt_choice(s);

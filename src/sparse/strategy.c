@@ -7,6 +7,7 @@
 
 enum {
     FEWEST_ITERATIONS = 8,   /* that a rate can be read from */
+    STEADY_AFTER = 30,       /* iterations of GMRES without factors */
     MOST_UNREVIEWED = 1000,  /* iterations, however dear the next choice is */
     ALWAYS_AFFORDABLE = 5000 /* iterations; a lower max-iter is no reason to escalate */
 };
@@ -78,8 +79,8 @@ static axeb_status offer_direct(strategy *s, double within, const char *why, cho
 }
 
 /* ILUT may fail where a direct solve does not, so that is worth a few times as long. */
-static double worth_of_thresholds(const strategy *s) {
-    return 4 * threshold_seconds(&s->facts) * s->sides;
+static double worth_of_thresholds(const strategy *s, double fill) {
+    return 4 * threshold_seconds(&s->facts, fill) * s->sides;
 }
 
 /* ---- Iterative ones ---- */
@@ -140,6 +141,15 @@ static choice despite_weakness(const strategy *s) {
                     may_do ? "a weak diagonal may be a mere matter of units" : NULL};
 }
 
+/* Strong convection makes the solves with incomplete factors blow up, but not GMRES itself. */
+static choice without_factors(const strategy *s) {
+    recipe r = with_method(s, recipe_as_named(&s->wishes), METHOD_GMRES);
+    r.precond = PRECOND_JACOBI, r.relaxation = 0;
+    bool may_do = s->setback == GOT_NOWHERE && strategy_picks_precond(s) &&
+                  !starts_with_thresholds(s) && !s->facts.is_hermitian && r.method == METHOD_GMRES;
+    return (choice){r, may_do ? "the factors seem to be unstable" : NULL};
+}
+
 /* Half of the budget goes to the factors, which are held twice while they are made, and half to
  * the two bases of GMRES. */
 static axeb_status fit_budget(strategy *s, recipe *r) {
@@ -155,16 +165,24 @@ static axeb_status fit_budget(strategy *s, recipe *r) {
     return AXEB_OK;
 }
 
+static axeb_status offer_no_factors(strategy *s, choice *c) {
+    *c = without_factors(s);
+    return c->why ? fit_budget(s, &c->recipe) : AXEB_OK;
+}
+
 /* Factors that keep small entries pivot by themselves, and are spoiled by rounding to single. */
 static axeb_status offer_threshold(strategy *s, rung which, choice *c) {
     static const struct threshold_step {
         double drop_tolerance;
         bool matched;
         const char *why;
-    } steps[] = {{1e-3, true, "it brings large entries to the diagonal, and keeps large fill"},
-                 {1e-6, true, "it keeps more of the fill"},
-                 {1e-9, false, "it keeps all the fill that it may, and finds its own pivots"}};
-    const struct threshold_step *t = &steps[which - LOOSE_THRESHOLD];
+    } steps[] = {
+        [LOOSE_THRESHOLD] = {1e-3, true,
+                             "it brings large entries to the diagonal, and keeps large fill"},
+        [TIGHT_THRESHOLD] = {1e-6, true, "it keeps more of the fill"},
+        [FULL_THRESHOLD] = {1e-9, false,
+                            "it keeps all the fill that it may, and finds its own pivots"}};
+    const struct threshold_step *t = &steps[which];
     const options *o = &s->wishes;
     if (!strategy_is_free(s) || !may_use_thresholds(s))
         return AXEB_OK;
@@ -203,10 +221,13 @@ static axeb_status offer(strategy *s, rung which, choice *c) {
         *c = plain(s);
         return AXEB_OK;
     case EARLY_DIRECT:
-        return offer_direct(s, worth_of_thresholds(s), "its factors cost little", c);
+    case MIDDLE_DIRECT:
+        return offer_direct(s, worth_of_thresholds(s, s->fill), "its factors cost little", c);
     case WEAK_DIAGONAL:
         *c = despite_weakness(s);
         return AXEB_OK;
+    case NO_FACTORS:
+        return offer_no_factors(s, c);
     case LAST_DIRECT:
         return offer_direct(s, INFINITY, "it is the last resort", c);
     case SECOND_CHANCE:
@@ -247,13 +268,14 @@ axeb_status strategy_begin(strategy *s, bool *is_new) {
         return AXEB_OK;
     }
     bool found = false;
-    s->count = 0, s->budget = 0;
+    s->count = 0, s->budget = 0, s->fill = 0;
     return climb(s, OPENING, &found);
 }
 
-axeb_status strategy_escalate(strategy *s, bool at_rounding_level, bool *found) {
+axeb_status strategy_escalate(strategy *s, setback how, bool *found) {
     *found = false;
-    if (!at_rounding_level) {
+    s->setback = how;
+    if (how != AT_ROUNDING_LEVEL) {
         rung next = s->is_inherited ? OPENING : s->rung + 1;
         s->is_inherited = false;
         return climb(s, next, found);
@@ -269,15 +291,16 @@ axeb_status strategy_escalate(strategy *s, bool at_rounding_level, bool *found) 
 /* The iterations of the present choice that cost as much as the next would. */
 static double rival_iterations(const strategy *s, double each) {
     bool has_thresholds = s->rung < FULL_THRESHOLD && may_use_thresholds(s);
-    double next =
-        fmin(direct_seconds(s), has_thresholds ? worth_of_thresholds(s) : (double)INFINITY);
+    double next = fmin(direct_seconds(s),
+                       has_thresholds ? worth_of_thresholds(s, USUAL_FILL) : (double)INFINITY);
     return (isfinite(next) ? next / s->sides : s->hope_seconds) / each;
 }
 
 static bool should_leave(const strategy *s, progress p, double each) {
     double rival = rival_iterations(s, each);
     bool has_next = isfinite(rival) || s->is_inherited || (s->rung == OPENING && plain(s).why);
-    return has_next && p.done >= fmin(TRIAL * rival, MOST_UNREVIEWED) &&
+    double most = s->rung == NO_FACTORS ? STEADY_AFTER : MOST_UNREVIEWED;
+    return has_next && p.done >= fmin(TRIAL * rival, most) &&
            p.needed > fmin(rival + FEWEST_ITERATIONS, fmax(p.allowed, ALWAYS_AFFORDABLE));
 }
 
@@ -290,7 +313,7 @@ axeb_status strategy_review(strategy *s, progress p, bool *leave) {
     double each = iteration_seconds(&s->facts, r, p.fill);
     if (!should_leave(s, p, each))
         return AXEB_OK;
-    TRY(study_direct(s, worth_of_thresholds(s)));
+    TRY(study_direct(s, worth_of_thresholds(s, USUAL_FILL)));
     *leave = should_leave(s, p, each);
     if (*leave && fmin(p.needed, HOPELESS) * each < s->hope_seconds)
         s->hope = *r, s->hope_seconds = fmin(p.needed, HOPELESS) * each;

@@ -12,13 +12,18 @@ typedef enum rung {
     PLAIN,
     EARLY_DIRECT,
     WEAK_DIAGONAL,
+    NO_FACTORS,
     LOOSE_THRESHOLD,
+    MIDDLE_DIRECT,
     TIGHT_THRESHOLD,
     FULL_THRESHOLD,
     LAST_DIRECT,
     SECOND_CHANCE,
     RUNGS
 } rung;
+
+/* Where the choices so far have left the residual. */
+typedef enum setback { GOT_NOWHERE, FELL_SHORT, AT_ROUNDING_LEVEL } setback;
 
 typedef struct choice {
     recipe recipe;
@@ -32,6 +37,7 @@ typedef struct strategy {
     options wishes;
     bool has_custom; /* preconditioner */
     double sides;    /* how many right-hand sides are still to come, this one included */
+    double fill;     /* of the latest incomplete factors */
 
     facts facts;
     int64_t budget; /* in bytes; 0 until it is needed */
@@ -39,6 +45,7 @@ typedef struct strategy {
     choice tried[RUNGS]; /* the last is the present one */
     int count;
     bool is_inherited;   /* the present choice was made for earlier values */
+    setback setback;     /* the latest */
     message singular;    /* why, once a direct solve has found the matrix so */
     bool has_outgrown;   /* a direct solve ran out of memory */
     recipe hope;         /* of those that were left, the one that was nearest its end */
@@ -60,9 +67,9 @@ static inline const choice *strategy_choice(const strategy *s) {
  * they lead to the same opening, unless the ladder has run out. Otherwise *is_new is set. */
 axeb_status strategy_begin(strategy *s, bool *is_new);
 
-/* Moves on to the next choice, if there is one, and from an inherited one to the top. After
- * `at_rounding_level` only a quick direct solve is worth trying. */
-axeb_status strategy_escalate(strategy *s, bool at_rounding_level, bool *found);
+/* Moves on to the next choice, if there is one, and from an inherited one to the top. At rounding
+ * level only a quick direct solve is worth trying. */
+axeb_status strategy_escalate(strategy *s, setback how, bool *found);
 
 static inline bool strategy_has_run_out(const strategy *s) {
     return s->rung == RUNGS;

@@ -31,7 +31,7 @@ TEST(sparse_strategy_moves_on_from_a_pivot_that_one_rank_meets, IN_ALL_TYPES) {
 
 TEST(sparse_strategy_leaves_a_slow_method_on_every_rank, IN_DOUBLE) {
     name_nothing();
-    matrix a = stencil(grid(24, 24, 1, false), 2.9);
+    matrix a = stencil(grid(32, 32, 1, false), 2.9);
     vector b = random_vector(a.rows, 1);
     set_option("restart", "200");
     outcome o = solve_once(share(a, MIDDLE_EMPTY), b, NULL);

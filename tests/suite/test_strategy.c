@@ -111,6 +111,39 @@ TEST(strategy_leaves_a_method_that_gets_nowhere_early, IN_DOUBLE_TYPES) {
                     AXEB_ITERATION_LIMIT);
 }
 
+/* Central differences in a cube, at this Peclet number of a cell. */
+static matrix wind(int64_t side, double speed) {
+    matrix a = stencil(grid(side, side, side, false), 6);
+    for (int64_t i = 0; i < a.rows; i++)
+        for (int64_t p = a.offsets[i]; p < a.offsets[i + 1]; p++)
+            a.values.at[p] += speed * ((a.columns[p] > i) - (a.columns[p] < i));
+    return a;
+}
+
+TEST(strategy_does_without_factors_that_are_unstable, IN_DOUBLE) {
+    set_option("no-direct", "on");
+    outcome o = solved(wind(16, 10));
+    assert_string_equal(o.report.method, "gmres");
+    assert_string_equal(o.report.precond, "jacobi");
+}
+
+/* Random values in scattered places, so that no order avoids fill. */
+static matrix scattered(int64_t prime) {
+    matrix a = banded(prime, 2);
+    a.values = random_vector(a.values.length, 3);
+    for (int64_t i = 0; i < a.rows; i++)
+        for (int64_t p = a.offsets[i]; p < a.offsets[i + 1]; p++)
+            a.columns[p] = (i * (37 + 100 * (p - a.offsets[i])) + 1) % prime;
+    return a;
+}
+
+TEST(strategy_factors_whole_once_ilut_has_proved_dear, IN_DOUBLE | HOST_ARRAYS) {
+    outcome o = solved(scattered(1999));
+    assert_told(o, "ilut");
+    assert_string_equal(o.report.method, "direct");
+    assert_null(strstr(o.report.account, "keeps more of the fill"));
+}
+
 TEST(strategy_keeps_to_what_is_named, IN_DOUBLE) {
     matrix a = upside_down(convection(10));
     vector b = random_vector(a.rows, 1);
