@@ -16,7 +16,7 @@ void spread_values(const csr *a, const csr *wider);
 typedef struct threshold_rule {
     double tolerance; /* of an entry, beside the largest in its row of A */
     int64_t most;     /* entries, which is at least the number of rows */
-    bool mends;       /* a pivot that vanishes is replaced */
+    bool mends;       /* any pivot that vanishes is replaced, even if nothing was dropped */
 } threshold_rule;
 
 /* ILUT. It swaps columns to avoid small pivots, and gives their order.

@@ -16,7 +16,7 @@ typedef struct thresher {
     threshold_rule rule;
     growing rows;
     int32_t *order, *place; /* of the columns; until the end, U has A's numbers for them */
-    bool has_swapped, has_failed;
+    bool has_swapped, has_dropped, has_failed;
     double *gains; /* of each row: its size over its pivot's, which magnifies what is dropped */
 
     /* The row in hand. */
@@ -24,6 +24,7 @@ typedef struct thresher {
     void *dense;    /* by A's columns; zero between rows */
     candidate *entries;
     int32_t count, lower;
+    bool is_empty;  /* in A, but for stored zeros */
     float *weights; /* room for choosing among the entries */
 } thresher;
 
@@ -67,6 +68,7 @@ static void keep_heaviest(thresher *t, int32_t most) {
     for (candidate *e = t->entries; e < t->entries + t->count; e++)
         if (e->weight < least || (e->weight == least && ties-- <= 0))
             e->weight = -1;
+    t->has_dropped = true;
 }
 
 /* A weight that is finite, whatever it is made from. */
@@ -78,6 +80,11 @@ static inline float as_weight(double x) {
  * that are nearly whole take the largest. */
 static double least_pivot(const thresher *t, float largest) {
     return t->rule.tolerance <= 1e-6 ? largest : 0.1 * largest;
+}
+
+/* Once entries have been dropped, a zero pivot no longer shows that the matrix is singular. */
+static bool needs_mending(const thresher *t, float pivot, double epsilon) {
+    return t->rule.mends ? pivot <= epsilon : pivot == 0 && t->has_dropped && !t->is_empty;
 }
 
 static void swap_columns(thresher *t, int32_t row, int32_t rival) {

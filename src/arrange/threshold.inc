@@ -15,7 +15,8 @@ static double TYPED(take_up_row)(thresher *t, int32_t row) {
         set_add(&t->set, t->place[t->a->columns[p]]);
     }
     set_add(&t->set, row);
-    return largest > 0 ? fmax(largest, DBL_MIN) : 1;
+    t->is_empty = largest == 0;
+    return t->is_empty ? 1 : fmax(largest, DBL_MIN);
 }
 
 /* Leaves the multipliers that matter, the pivot, and all that is right of it. A place that holds
@@ -31,7 +32,7 @@ static void TYPED(eliminate)(thresher *t, int32_t row, double unit) {
         int32_t column = t->order[k];
         double weight = TYPED(size_of)(dense[column]) * unit * t->gains[k];
         if (weight <= t->rule.tolerance) {
-            dense[column] = 0;
+            dense[column] = 0, t->has_dropped |= weight > 0;
             continue;
         }
         span above = beyond_pivot(&lu, k);
@@ -60,7 +61,7 @@ static void TYPED(choose_pivot)(thresher *t, int32_t row, double size) {
 
     NUMBER *value = (NUMBER *)t->dense + pivot->column;
     double epsilon = type_epsilon(TYPE_TAG);
-    if (t->rule.mends && pivot->weight <= epsilon)
+    if (needs_mending(t, pivot->weight, epsilon))
         *value = (REAL)(sqrt(epsilon) * size);
     t->has_failed = *value == 0 || !is_finite(*value);
     t->gains[row] = fmax(1, size / TYPED(size_of)(*value));
@@ -75,7 +76,7 @@ static axeb_status TYPED(keep_row)(thresher *t, int32_t row) {
         if (e.weight > t->rule.tolerance)
             t->entries[count++] = e;
         else
-            dense[e.column] = 0;
+            dense[e.column] = 0, t->has_dropped |= e.weight > 0;
     }
     t->count = count;
     int32_t length = (int32_t)smaller(count, allowance(t, row));

@@ -14,7 +14,7 @@ typedef struct recipe {
 
     bool matched, scaled;
     bool is_hermitian; /* the matrix is known to be, so IC(0) need not look */
-    bool mends_pivots; /* replaces vanishing pivots of incomplete factors, where it would fail */
+    bool mends_pivots; /* ILUT replaces vanishing pivots even where the matrix is singular */
     int64_t fill_level;
     double drop_tolerance, max_fill, relaxation;
 } recipe;

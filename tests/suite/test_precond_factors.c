@@ -159,6 +159,18 @@ TEST(precond_ilut_gains_from_a_smaller_tolerance, IN_ALL_TYPES) {
     }
 }
 
+/* Each would be singular without its small entry, which is in U and then in L. */
+TEST(precond_ilut_mends_a_pivot_that_dropping_took, IN_ALL_TYPES) {
+    const matrix regular[] = {MATRIX(3, GAP, 1, 1, 1, GAP, 0.0625, 1, GAP, GAP),
+                              MATRIX(3, 1, GAP, 1, GAP, 1, GAP, 0.0625, 1, GAP)};
+    use_precond("ilut", "");
+    set_number("drop-tolerance", 0.1);
+    for (size_t k = 0; k < COUNT(regular); k++) {
+        vector b = times(regular[k], random_vector(3, 1));
+        assert_solved(solve(regular[k], b), regular[k], b);
+    }
+}
+
 TEST(precond_ilut_names_the_row_that_vanishes, IN_ALL_TYPES) {
     use_precond("ilut", "");
     matrix a = MATRIX(3, 1, 2, GAP, 2, 4, GAP, GAP, 1, 1);
