@@ -20,12 +20,8 @@ static axeb_status take_scalars(arena *memory, arnoldi *a) {
     return TAKE(memory, a->triangle, triangle_size(a->restart));
 }
 
-axeb_status gmres_reserve(gmres *g, const matrix *a, int64_t restart) {
-    if (g->basis.scalars.restart == restart)
-        return AXEB_OK;
-    gmres_free(g);
-    basis b = shape_of(a, restart);
-    g->memory.heap = a->queue->memory, g->host_memory.heap = a->queue->host;
+static axeb_status take_basis(gmres *g, basis b) {
+    int64_t restart = b.scalars.restart;
     g->on_host = b.scalars;
     TRY(arena_take(&g->memory, &b.v, (restart + 1) * b.stride, type_size(b.type)));
     TRY(arena_take(&g->memory, &b.z, restart * b.stride, type_size(b.type)));
@@ -34,6 +30,19 @@ axeb_status gmres_reserve(gmres *g, const matrix *a, int64_t restart) {
     TRY(take_scalars(&g->host_memory, &g->on_host));
     g->basis = b;
     return AXEB_OK;
+}
+
+axeb_status gmres_reserve(gmres *g, const matrix *a, int64_t restart) {
+    message *m = a->queue->message;
+    if (g->basis.scalars.restart == restart)
+        return AXEB_OK;
+    gmres_free(g);
+    g->memory.heap = a->queue->memory, g->host_memory.heap = a->queue->host;
+    if (take_basis(g, shape_of(a, restart)) == AXEB_OK)
+        return AXEB_OK;
+    gmres_free(g);
+    return FAIL(m, AXEB_OUT_OF_MEMORY, "%s; gmres keeps %d vectors, so lower restart", m->text,
+                (int)(2 * restart + 1));
 }
 
 void gmres_free(gmres *g) {

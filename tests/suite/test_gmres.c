@@ -185,8 +185,7 @@ TEST(gmres_takes_a_preconditioner_that_changes_or_once_gives_nan, IN_ALL_TYPES) 
     }
 }
 
-static axeb_status solve_a_small_system(void *unused) {
-    (void)unused;
+static axeb_status solve_a_small_system(void *has_advised) {
     use_gmres("jacobi", 3);
     matrix a = convection(5);
     vector b = random_vector(a.rows, 1);
@@ -198,10 +197,14 @@ static axeb_status solve_a_small_system(void *unused) {
     axeb_sparse_destroy(imported);
     if (status == AXEB_OK)
         assert_at_most(residual(a, b, read_array(x, a.rows)), default_rtol() * norm(b));
+    else if (strstr(axeb_message(test.context), "lower restart"))
+        *(bool *)has_advised = true;
     return status;
 }
 
 TEST(gmres_reports_each_refused_allocation_and_leaks_nothing, IN_DOUBLE) {
+    bool has_advised = false;
     for (int space = AXEB_HOST; space <= (int)device_space(); space++)
-        refuse_each_allocation((axeb_space)space, solve_a_small_system, NULL);
+        refuse_each_allocation((axeb_space)space, solve_a_small_system, &has_advised);
+    assert_true(has_advised);
 }
