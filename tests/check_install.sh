@@ -14,7 +14,8 @@ lib=$(dirname "$(find "$work/moved" -name libaxeb.so)")
 ldd "$work/moved/bin/axeb" | grep "libaxeb.* $work/moved/"
 "$work/moved/bin/axeb" solve gen:poisson5:20
 [ ! -e "$build/libaxeb_cuda.so" ] || [ -e "$lib/libaxeb_cuda.so" ]
-[ ! -e "$build/libaxeb_superlu.so" ] || [ -e "$lib/libaxeb_superlu.so" ]
+[ ! -e "$build/libaxeb_superlu.so" ] ||
+    "$work/moved/bin/axeb" solve gen:poisson5:40 --method direct | grep 'sparse LU.*solved'
 
 "$cmake" -S "$examples" -B "$work/examples" -DCMAKE_C_COMPILER="$cc" \
     -DCMAKE_PREFIX_PATH="$work/moved"

@@ -34,21 +34,32 @@ static axeb_context *context_with_its_own_stream(void) {
     return new_context(test.gpu_arrays ? defer(gpu_stream_destroy, gpu_stream_create()) : NULL);
 }
 
-TEST(two_contexts_work_from_two_threads, IN_DOUBLE_TYPES) {
-    name_plain_recipe(test.context);
-    matrix matrices[] = {grid(30, 30, 30, false), ragged(20000, false)};
+static void check_two_threads(void (*choose)(axeb_context *), const matrix matrices[2]) {
+    choose(test.context);
     job jobs[2];
     for (int k = 0; k < 2; k++) {
         int64_t n = matrices[k].rows;
         jobs[k] = (job){context_with_its_own_stream(), csr_of(matrices[k]),
                         array_of(random_vector(n, k)), blank_array(n), AXEB_OK};
-        name_plain_recipe(jobs[k].context);
+        choose(jobs[k].context);
     }
     run_together(work, &jobs[0], &jobs[1]);
     for (int k = 0; k < 2; k++) {
         assert_string_equal(jobs[k].status ? axeb_message(jobs[k].context) : "", "");
         assert_exact(jobs[k].x, solve(matrices[k], random_vector(matrices[k].rows, k)).x);
     }
+}
+
+TEST(two_contexts_work_from_two_threads, IN_DOUBLE_TYPES) {
+    check_two_threads(name_plain_recipe, (matrix[]){grid(30, 30, 30, false), ragged(20000, false)});
+}
+
+static void name_direct_solve(axeb_context *context) {
+    assert_ok(axeb_set_option(context, "method", "direct"));
+}
+
+TEST(direct_solves_work_from_two_threads, IN_DOUBLE) {
+    check_two_threads(name_direct_solve, (matrix[]){grid(30, 30, 1, false), convection(25)});
 }
 
 typedef struct dense_job {
