@@ -247,6 +247,21 @@ static void a_decimal_comma_in_the_locale_changes_nothing(void **state) {
     assert_file_holds(f, values, sizeof values);
 }
 
+static void a_length_settles_a_table_but_does_not_shape_it(void **state) {
+    const fixture *f = *state;
+    FILE *file = fopen(f->path, "w");
+    assert_true(file && fputs("4,1\n", file) >= 0 && fclose(file) == 0);
+    axeb_data *data = NULL;
+    axeb_dense view;
+    assert_int_equal(axeb_data_load(f->context, f->path, &data), AXEB_BAD_FILE);
+    assert_int_equal(axeb_data_load_vectors(f->context, f->path, 0, &data), AXEB_BAD_FILE);
+    assert_int_equal(axeb_data_load_vectors(f->context, f->path, -2, &data), AXEB_BAD_ARGUMENT);
+    assert_int_equal(axeb_data_load_vectors(f->context, f->path, 2, &data), AXEB_OK);
+    assert_int_equal(axeb_data_dense(data, &view), AXEB_OK);
+    assert_true(view.rows == 1 && view.cols == 2);
+    axeb_data_destroy(data);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -260,6 +275,7 @@ int main(void) {
         TEST(every_allocation_may_fail_for_unsorted_entries_and_tables),
         TEST(memory_follows_the_entries_and_not_the_header),
         TEST(a_decimal_comma_in_the_locale_changes_nothing),
+        TEST(a_length_settles_a_table_but_does_not_shape_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -609,8 +609,9 @@ AXEB_API const char *axeb_symmetry_name(axeb_symmetry symmetry);
  *  such as "gen:poisson7:100" generates a problem. */
 AXEB_API axeb_status axeb_data_load(axeb_context *context, const char *name, axeb_data **data);
 
-/** The same for right-hand sides or guesses. `length` only settles a text table that could be read
- *  in two ways, as squareness does for a matrix or a length of 0; check the sizes all the same. */
+/** The same for right-hand sides or guesses that should have `length` elements each. That is only a
+ *  hint, which settles a text table that could be read in two ways; 0 gives axeb_data_load(). The
+ *  result has the file's shape, so check it: a single vector may be a row. */
 AXEB_API axeb_status axeb_data_load_vectors(axeb_context *context, const char *name, int64_t length,
                                             axeb_data **data);
 AXEB_API void axeb_data_destroy(axeb_data *data);

@@ -44,6 +44,8 @@ static axeb_status load_for(const char *function, axeb_context *context, const c
     if (!data || !name)
         return FAIL(&context->message, AXEB_BAD_ARGUMENT, "%s: %s is NULL", function,
                     data ? "name" : "data");
+    if (length < 0)
+        return FAIL(&context->message, AXEB_BAD_ARGUMENT, "%s: length is negative", function);
     axeb_data *d = NULL;
     queue *cpu = NULL;
     TRY(open_cpu(context, &cpu));
