@@ -43,7 +43,7 @@ static inline scalar sum_of_products(const axeb_csr *a, int32_t begin, int32_t e
 void reference_multiply(const axeb_csr *a, const void *x, void *y) {
     const int32_t *offsets = a->offsets;
 #pragma omp parallel for if (a->nnz > MANY_ENTRIES)
-    for (int32_t i = 0; i < a->rows; i++) {
+    for (int32_t i = 0; i < (int32_t)a->rows; i++) {
         double size;
         put(a, y, i, sum_of_products(a, offsets[i], offsets[i + 1], x, &size));
     }
@@ -65,7 +65,7 @@ double reference_residual(const axeb_csr *a, const void *b, const void *x, doubl
     double terms = 0;
     double norm = 0;
 #pragma omp parallel for if (a->nnz > MANY_ENTRIES) reduction(+ : residual, terms, norm)
-    for (int32_t i = 0; i < a->rows; i++) {
+    for (int32_t i = 0; i < (int32_t)a->rows; i++) {
         double size;
         scalar product = sum_of_products(a, offsets[i], offsets[i + 1], x, &size);
         residual += squared(get(a, b, i) - product);
@@ -121,7 +121,7 @@ bool reference_looks_definite(const axeb_csr *a) {
     double sign = copysign(1, creal(entry_at(a, 0, 0)));
     bool so_far = true;
 #pragma omp parallel for if (a->nnz > MANY_ENTRIES) reduction(&& : so_far)
-    for (int32_t i = 0; i < a->rows; i++)
+    for (int32_t i = 0; i < (int32_t)a->rows; i++)
         so_far = so_far && sign * creal(entry_at(a, i, i)) > 0 && row_is_hermitian(a, i);
     return so_far;
 }

@@ -9,7 +9,7 @@ typedef struct transposed {
 } transposed;
 
 void solver_set_init(solver_set *s, const matrix *a, queue *cpu, const options *o) {
-    *s = (solver_set){.whole = {a, cpu}, .latest = &s->plain};
+    *s = (solver_set){.whole = {.a = a, .cpu = cpu}, .latest = &s->plain};
     solver_init(&s->plain, a, NULL, &s->whole, o);
 }
 
