@@ -184,8 +184,12 @@ axeb_status direct_harden(direct *d, bool *changed) {
     return direct_factor(d);
 }
 
+bool direct_is_dense(const direct *d) {
+    return d->plan.dense_on != NULL;
+}
+
 const char *direct_name(const direct *d) {
-    return d->plan.dense_on ? "dense LU" : "sparse LU";
+    return direct_is_dense(d) ? "dense LU" : "sparse LU";
 }
 
 int64_t direct_entries(const direct *d) {

@@ -33,6 +33,7 @@ axeb_status direct_solve(direct *d, axeb_op op, const void *b, void *x);
 /* Estimates the condition number of A, once it is equilibrated, in the one norm. */
 axeb_status direct_condition(direct *d, double *estimate);
 
+bool direct_is_dense(const direct *d);
 /* "sparse LU" or "dense LU", and the entries of the factors. */
 const char *direct_name(const direct *d);
 int64_t direct_entries(const direct *d);

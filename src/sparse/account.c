@@ -15,7 +15,7 @@ const char *ordering_name(const recipe *r) {
     static const char *const names[] = {[ORDERING_NATURAL] = "natural",
                                         [ORDERING_RCM] = "rcm",
                                         [ORDERING_MULTICOLOR] = "multicolor"};
-    return r->method == METHOD_DIRECT ? "fill-reducing" : names[r->ordering];
+    return names[r->method == METHOD_DIRECT ? ORDERING_NATURAL : r->ordering];
 }
 
 static void write_line(account *a, const char *line) {

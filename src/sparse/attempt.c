@@ -64,19 +64,18 @@ static axeb_status take_input(const attempt *t, void *to, const void *from, cons
 }
 
 axeb_status attempt_begin(attempt *t, const options *o, const void *b, const void *guess) {
-    double guess_norm = 0;
     TRY(take_input(t, t->b, b, "b", &t->b_norm));
     if (guess || t->partners)
-        TRY(take_input(t, t->best, guess, "guess", &guess_norm));
+        TRY(take_input(t, t->best, guess, "guess", &t->x_norm));
 
     /* Only x = 0 can meet a tolerance that is relative to b = 0. */
     bool to_rhs = o->relative_to == RELATIVE_TO_RHS;
-    if (guess_norm > 0 && (t->b_norm > 0 || !to_rhs)) {
+    if (t->x_norm > 0 && (t->b_norm > 0 || !to_rhs)) {
         TRY(measure(t, t->best, &t->norm));
     } else {
         TRY(clear(t, t->best));
         TRY(copy(t, t->residual, t->b));
-        t->norm = t->b_norm;
+        t->norm = t->b_norm, t->x_norm = 0;
     }
     if (!isfinite(t->norm))
         return FAIL(t->a->queue->message, AXEB_NON_FINITE, "the residual of the guess overflows");
@@ -90,15 +89,18 @@ axeb_status attempt_begin(attempt *t, const options *o, const void *b, const voi
 axeb_status attempt_correct(attempt *t, const int32_t *order, const void *correction) {
     queue *q = t->a->queue;
     const csr *a = &t->a->csr;
-    double norm = 0;
+    double norm = 0, x_norm = 0;
     TRY(copy(t, t->candidate, t->best));
     TRY(q->backend->scatter_add(q, a->type, a->rows, order, correction, t->candidate));
     TRY(measure(t, t->candidate, &norm));
+    TRY(norm_of(t, t->candidate, &x_norm));
+    if (!isfinite(x_norm)) /* which an empty column of A hides from the residual */
+        norm = INFINITY;
     t->cycles++;
     t->fruitless = norm < 0.9 * t->norm ? 0 : t->fruitless + 1;
     if (!(norm < t->norm))
         return measure(t, t->best, &norm);
-    t->norm = norm;
+    t->norm = norm, t->x_norm = x_norm;
     return copy(t, t->best, t->candidate);
 }
 
@@ -113,13 +115,6 @@ axeb_status attempt_noise(const attempt *t, double *noise) {
     TRY(measure(t, t->candidate, &terms));
     *noise = type_epsilon(a->type) * terms;
     return measure(t, t->best, &norm);
-}
-
-axeb_status attempt_backward_error(const attempt *t, double matrix_norm, double *error) {
-    double x_norm = 0;
-    TRY(norm_of(t, t->best, &x_norm));
-    *error = t->norm == 0 ? 0 : t->norm / (matrix_norm * x_norm + t->b_norm);
-    return AXEB_OK;
 }
 
 axeb_status attempt_give_up(const attempt *t, axeb_status status, const char *who, const char *what,

@@ -14,7 +14,7 @@ typedef struct attempt {
     int64_t limit, iterations, cycles;
     int fruitless; /* candidates in a row that gained less than a tenth */
     double b_norm, target;
-    double norm; /* of the residual */
+    double norm, x_norm; /* of the residual, and of the best answer */
 } attempt;
 
 /* Over all ranks. */
@@ -23,15 +23,17 @@ axeb_status whole_norm(const matrix *a, partners *p, int64_t length, const void 
 /* Takes in b and the guess, which may be NULL, and sets the limit and the target. */
 axeb_status attempt_begin(attempt *t, const options *o, const void *b, const void *guess);
 
-/* Adds a correction to the best answer, which is thus rounded only once, and keeps the sum if its
- * residual is smaller. Element k of the correction belongs to row order[k]. */
+/* Adds a correction to the best answer, which is thus rounded only once, and keeps the sum if it
+ * is finite and its residual is smaller. Element k of the correction belongs to row order[k]. */
 axeb_status attempt_correct(attempt *t, const int32_t *order, const void *correction);
 
 /* The size of what rounding the best answer's elements does to its residual. */
 axeb_status attempt_noise(const attempt *t, double *noise);
 
 /* |b - Ax| / (|A|_F |x| + |b|) */
-axeb_status attempt_backward_error(const attempt *t, double matrix_norm, double *error);
+static inline double attempt_backward_error(const attempt *t, double matrix_norm) {
+    return t->norm == 0 ? 0 : t->norm / (matrix_norm * t->x_norm + t->b_norm);
+}
 
 static inline double attempt_relative_residual(const attempt *t) {
     return t->norm == 0 ? 0 : t->norm / t->history->reference;

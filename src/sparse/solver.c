@@ -292,6 +292,8 @@ static void report_choice(const solver *s, axeb_report *report) {
     if (!is_direct(s) && s->stock.precision)
         report->factor_precision = s->stock.precision, report->fill = s->stock.fill;
     if (is_direct(s) && whole_is_current(w)) {
+        if (!direct_is_dense(w->direct))
+            report->ordering = "fill-reducing";
         report->condition_estimate = w->condition;
         report->fill = (double)direct_entries(w->direct) / fmax((double)w->a->csr.nnz, 1);
     }
@@ -302,7 +304,7 @@ static axeb_status finish(const pursuit *p, void *x, axeb_report *report) {
     const attempt *t = &p->attempt;
     queue *q = t->a->queue;
     TRY(q->backend->copy(q, x, t->best, vector_bytes(t->a)));
-    TRY(attempt_backward_error(t, s->matrix_norm, &report->backward_error));
+    report->backward_error = attempt_backward_error(t, s->matrix_norm);
     report->iterations = t->iterations;
     report->restarts = t->cycles > 0 && !is_direct(s) ? t->cycles - 1 : 0;
     report->relative_residual = attempt_relative_residual(t);

@@ -202,6 +202,22 @@ TEST(callers_preconditioner_replaces_the_option_and_may_stop, IN_ALL_TYPES) {
     for_each_solver(check_own_preconditioner);
 }
 
+static int overflow_in_the_last_row(void *user, const void *r, void *z, void *stream) {
+    (void)stream;
+    vector v = read_array(r, ((matrix *)user)->rows);
+    v.at[v.length - 1] = INFINITY;
+    write_array(z, v);
+    return 0;
+}
+
+TEST(an_empty_column_hides_no_infinite_answer, IN_ALL_TYPES) {
+    matrix a = MATRIX(3, 2, GAP, GAP, GAP, 2, GAP, GAP, 2, GAP);
+    vector b = times(a, random_vector(a.rows, 1));
+    outcome o = solve_with_own((trial){.a = a, .b = b}, overflow_in_the_last_row, &a);
+    assert_int_not_equal(o.status, AXEB_OK);
+    assert_true(isfinite(creal(o.x.at[a.rows - 1])));
+}
+
 static void check_against_cpu(trial t) {
     set_option("device", "cpu");
     outcome on_cpu = solve(t.a, t.b);

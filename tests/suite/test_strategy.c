@@ -42,7 +42,8 @@ TEST(strategy_spares_a_gpu_a_long_chain_of_levels, IN_DOUBLE | GPU_ONLY | NATIVE
 TEST(strategy_factors_a_small_matrix_without_a_diagonal_whole, IN_ALL_TYPES) {
     outcome o = solved(upside_down(convection(10)));
     assert_string_equal(o.report.method, "direct");
-    assert_string_equal(o.report.ordering, "fill-reducing");
+    bool is_dense = strstr(o.report.account, "dense LU");
+    assert_string_equal(o.report.ordering, is_dense ? "natural" : "fill-reducing");
     assert_told(o, "diagonal is zero in");
     assert_true(o.report.condition_estimate > 1 && o.report.fill >= 1);
     assert_string_equal(o.report.warning, "");
