@@ -122,7 +122,8 @@ static axeb_status equip_krylov(solver *s) {
         s->strategy.wishes.method != METHOD_CG)
         TRY(fail_together(s, made));
     TRY(take_stock(k, made, &s->stock));
-    s->krylov_version = k->a->version, s->strategy.fill = s->stock.fill;
+    s->krylov_version = k->a->version;
+    s->strategy.fill = fmax(s->strategy.fill, s->stock.fill);
     return AXEB_OK;
 }
 

@@ -210,6 +210,27 @@ static bool was_tried(const strategy *s, const recipe *r) {
     return false;
 }
 
+static bool has_hope(const strategy *s) {
+    return isfinite(s->hope_seconds) && !s->singular.text[0];
+}
+
+/* Of the quickest step that may follow, for each right-hand side. */
+static double next_seconds(const strategy *s, double fill) {
+    bool has_thresholds = s->rung < FULL_THRESHOLD && may_use_thresholds(s);
+    double thresholds = has_thresholds ? worth_of_thresholds(s, fill) : (double)INFINITY;
+    return fmin(direct_seconds(s), thresholds) / s->sides;
+}
+
+/* A choice that was left for ILUT may be the quickest after all, now that ILUT has failed. */
+static axeb_status offer_return(strategy *s, choice *c) {
+    if (!has_hope(s) || !may_use_thresholds(s) || s->hope.precond == PRECOND_ILUT)
+        return AXEB_OK;
+    TRY(study_direct(s, worth_of_thresholds(s, s->fill)));
+    if (2 * s->hope_seconds < next_seconds(s, s->fill))
+        *c = (choice){s->hope, "what is left would cost more"};
+    return AXEB_OK;
+}
+
 static axeb_status offer(strategy *s, rung which, choice *c) {
     switch (which) {
     case OPENING:
@@ -228,12 +249,12 @@ static axeb_status offer(strategy *s, rung which, choice *c) {
         return AXEB_OK;
     case NO_FACTORS:
         return offer_no_factors(s, c);
+    case RETURN:
+        return offer_return(s, c);
     case LAST_DIRECT:
         return offer_direct(s, INFINITY, "it is the last resort", c);
     case SECOND_CHANCE:
-        *c = (choice){s->hope, isfinite(s->hope_seconds) && !s->singular.text[0]
-                                   ? "nothing else did better"
-                                   : NULL};
+        *c = (choice){s->hope, has_hope(s) ? "nothing else did better" : NULL};
         return AXEB_OK;
     default:
         return offer_threshold(s, which, c);
@@ -244,7 +265,8 @@ static axeb_status climb(strategy *s, rung from, bool *found) {
     for (s->rung = from; s->rung < RUNGS; s->rung++) {
         choice c = {0};
         TRY(offer(s, s->rung, &c));
-        *found = c.why && (s->rung == SECOND_CHANCE || !was_tried(s, &c.recipe));
+        bool may_repeat = s->rung == RETURN || s->rung == SECOND_CHANCE;
+        *found = c.why && (may_repeat || !was_tried(s, &c.recipe));
         if (*found) {
             s->tried[s->count++] = c;
             break;
@@ -290,18 +312,19 @@ axeb_status strategy_escalate(strategy *s, setback how, bool *found) {
 
 /* The iterations of the present choice that cost as much as the next would. */
 static double rival_iterations(const strategy *s, double each) {
-    bool has_thresholds = s->rung < FULL_THRESHOLD && may_use_thresholds(s);
-    double next = fmin(direct_seconds(s),
-                       has_thresholds ? worth_of_thresholds(s, USUAL_FILL) : (double)INFINITY);
-    return (isfinite(next) ? next / s->sides : s->hope_seconds) / each;
+    double next = next_seconds(s, s->rung == RETURN ? s->fill : USUAL_FILL);
+    return (isfinite(next) ? next : s->hope_seconds) / each;
 }
 
 static bool should_leave(const strategy *s, progress p, double each) {
     double rival = rival_iterations(s, each);
     bool has_next = isfinite(rival) || s->is_inherited || (s->rung == OPENING && plain(s).why);
     double most = s->rung == NO_FACTORS ? STEADY_AFTER : MOST_UNREVIEWED;
+    /* A return must leave iterations for the surer steps that it puts off. */
+    double affordable =
+        s->rung == RETURN ? p.allowed / 2 - p.done : fmax(p.allowed, ALWAYS_AFFORDABLE);
     return has_next && p.done >= fmin(TRIAL * rival, most) &&
-           p.needed > fmin(rival + FEWEST_ITERATIONS, fmax(p.allowed, ALWAYS_AFFORDABLE));
+           p.needed > fmin(rival + FEWEST_ITERATIONS, affordable);
 }
 
 axeb_status strategy_review(strategy *s, progress p, bool *leave) {

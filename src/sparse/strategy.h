@@ -14,6 +14,7 @@ typedef enum rung {
     WEAK_DIAGONAL,
     NO_FACTORS,
     LOOSE_THRESHOLD,
+    RETURN,
     MIDDLE_DIRECT,
     TIGHT_THRESHOLD,
     FULL_THRESHOLD,
@@ -37,7 +38,7 @@ typedef struct strategy {
     options wishes;
     bool has_custom; /* preconditioner */
     double sides;    /* how many right-hand sides are still to come, this one included */
-    double fill;     /* of the latest incomplete factors */
+    double fill;     /* the most that incomplete factors have had */
 
     facts facts;
     int64_t budget; /* in bytes; 0 until it is needed */

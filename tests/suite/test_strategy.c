@@ -145,6 +145,13 @@ TEST(strategy_factors_whole_once_ilut_has_proved_dear, IN_DOUBLE | HOST_ARRAYS) 
     assert_null(strstr(o.report.account, "keeps more of the fill"));
 }
 
+TEST(strategy_returns_to_a_slow_method_before_dearer_factors, IN_DOUBLE | HOST_ARRAYS) {
+    set_option("no-direct", "on");
+    outcome o = solved(stencil(grid(150, 150, 1, false), 3.8));
+    assert_string_equal(o.report.method, "cg");
+    assert_null(strstr(o.report.account, "keeps more of the fill"));
+}
+
 TEST(strategy_keeps_to_what_is_named, IN_DOUBLE) {
     matrix a = upside_down(convection(10));
     vector b = random_vector(a.rows, 1);
