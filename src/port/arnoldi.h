@@ -108,12 +108,12 @@ PORTABLE double arnoldi_take_dots(arnoldi a, period *p, bool again) {
 }
 
 /* Cancellation magnifies what V has already lost of its orthogonality. One pass will do as long as
- * that leaves a third of the digits. */
+ * that leaves half of the digits. */
 PORTABLE void arnoldi_first_pass(arnoldi a, recurrence *k) {
     period *p = &k->period;
     double square = a.weights[p->vectors].re, left = arnoldi_take_dots(a, p, false);
     double loss = (p->loss + a.epsilon) * (square / left);
-    bool will_do = left > 0 && loss * loss * loss <= a.epsilon;
+    bool will_do = left > 0 && loss * loss <= a.epsilon;
     p->length = sqrt(square);
     k->skip_second = will_do ? CONVERGED : RUNNING;
     if (will_do) {

@@ -64,7 +64,7 @@ axeb_mpi_checking_test(nccl */d/gpu/2x2 */[dz]/gpu/3x2-by-columns ge*/d/mixed/1x
 axeb_mpi_test(sparse_cpu test_mpi 5 "AXEB_TEST_DEVICE=cpu;AXEB_TRANSPORT=auto"
               sparse_*/1x1 sparse_*/[dcz]/*/2x1-and-1x2 sparse_*/[ds]/*/1x3 sparse_*/d/*/5x1
               sparse_*/all sparse_*_refused_allocation/* sparse_patterns_*/d/*/2x2-reversed
-              sparse_overlap_matches_*/d/*/2x2-reversed -sparse_published_*)
+              sparse_*_matches_*/d/*/2x2-reversed -sparse_published_*)
 
 function(axeb_mpi_sparse_checking_test transport ranks)
   axeb_mpi_test(sparse_checking_${transport} test_mpi_checking ${ranks}
