@@ -319,7 +319,7 @@ typedef struct axeb_report {
     size_t size;                  /**< Set to sizeof(axeb_report) before the call. */
     const char *method;           /**< As the option names it. These three last for ever. */
     const char *precond;          /**< Likewise, or "custom"; "none" for a direct solve. */
-    const char *factor_precision; /**< "single" or "double"; "" without incomplete factors. */
+    const char *factor_precision; /**< "single" or "double"; "" if no choice was made. */
     int64_t iterations;           /**< Of every method that was tried, or of refinement. */
     int64_t restarts; /**< From the true residual, so not those that "restart" asks of GMRES. */
     double relative_residual; /**< |b - Ax| over |b| or the first residual ("relative-to"). */
@@ -344,6 +344,10 @@ typedef struct axeb_report {
     const char *account;  /**< What was tried and why, in plain words and a line to each step. It
                                lasts until the next call in the context. */
     double fill;          /**< The entries of the factors over those of A; 0 without factors. */
+
+    /** 1 if "refine" gave way to LU in double precision. `method` is then "lu". Either way,
+     *  `account` tells what became of it, and `factor_precision` which factors gave X. */
+    int fell_back;
 } axeb_report;
 
 /** Sets up, solves A x = b and checks the answer. What the context's options leave open, it chooses
@@ -533,6 +537,12 @@ AXEB_API axeb_status axeb_gels(axeb_context *context, axeb_op op, const axeb_den
  *  sure, as with a condition estimate beyond 1 / epsilon, it returns AXEB_SINGULAR unless each
  *  residual meets "rtol" or "atol". No other call reads the option "no-pivot".
  *
+ *  The method "refine" is for a square A in double or complex double, and "auto" takes it where
+ *  that saves time. It equilibrates A, factors it in single precision, and refines each column
+ *  until |b - Ax| <= sqrt(n) 2^-53 |A| |x| in the infinity norm, as LAPACK's dsgesv does, both for
+ *  A and for the equilibrated A. If that will not be reached, or A may be singular, it falls back
+ *  to "lu", whose outcome is then the call's.
+ *
  *  QR's cannot be used after an overflow, or AXEB_RANK_DEFICIENT as in axeb_gels(). Its backward
  *  error and condition estimate are those of A with its columns (its rows, if it is wide) scaled to
  *  about one length. A least-squares residual may be of any size: the backward error bounds the
@@ -541,6 +551,24 @@ AXEB_API axeb_status axeb_gels(axeb_context *context, axeb_op op, const axeb_den
 AXEB_API axeb_status axeb_dense_solve(axeb_context *context, axeb_op op, const axeb_dense *a,
                                       const axeb_dense *b, const axeb_dense *x,
                                       axeb_report *report);
+
+/** The same solve of a square system with its factors kept, for right-hand sides that come one
+ *  after another. */
+typedef struct axeb_dense_solver axeb_dense_solver;
+
+/** Factors A, on the device that axeb_dense_solve() would take, and fails as that does if the
+ *  factors cannot be used. It reads the options "block", "no-pivot" and "method", which may be "lu"
+ *  or "refine"; "auto" means "lu", whose solves cost least. Each solve reads A again, so A must
+ *  stay in place and unchanged until the solver is destroyed. */
+AXEB_API axeb_status axeb_dense_solver_create(axeb_context *context, const axeb_dense *a,
+                                              axeb_dense_solver **solver);
+AXEB_API void axeb_dense_solver_destroy(axeb_dense_solver *solver);
+
+/** As axeb_dense_solve(). Once "refine" has fallen back, here or at creation, the solver keeps the
+ *  factors in double precision. */
+AXEB_API axeb_status axeb_dense_solver_solve(axeb_dense_solver *solver, axeb_op op,
+                                             const axeb_dense *b, const axeb_dense *x,
+                                             axeb_report *report);
 
 /* ---- Workspace of the dense calls ---------------------------------------------------------- */
 

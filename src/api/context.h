@@ -27,7 +27,7 @@ struct axeb_context {
      * there are. */
     int node_rank, share_of_threads;
 
-    char account[ACCOUNT_BYTES]; /* of the latest sparse solve, which may outlast its solver */
+    char account[ACCOUNT_BYTES]; /* of the latest solve, which may outlast its solver */
 
     ring ring;
     const queue *dense_queue; /* of the latest dense call */

@@ -72,9 +72,14 @@ axeb_status check_system(message *m, axeb_op op, view a, view b) {
 
 axeb_status check_method(message *m, const options *o, view a) {
     if (o->method == METHOD_CG || o->method == METHOD_BICGSTAB || o->method == METHOD_GMRES)
-        return FAIL(m, AXEB_BAD_ARGUMENT,
-                    "a Krylov method takes a sparse matrix; set \"method\" to auto, lu or qr");
-    if (o->method == METHOD_LU && a.rows != a.cols)
+        return FAIL(
+            m, AXEB_BAD_ARGUMENT,
+            "a Krylov method takes a sparse matrix; set \"method\" to auto, lu, qr or refine");
+    if (o->method == METHOD_REFINE && type_is_single(a.type))
+        return FAIL(
+            m, AXEB_BAD_ARGUMENT,
+            "A is in single precision, but refine is for double; set \"method\" to auto or lu");
+    if ((o->method == METHOD_LU || o->method == METHOD_REFINE) && a.rows != a.cols)
         return FAIL(m, AXEB_BAD_ARGUMENT,
                     "A is %" PRId64 " x %" PRId64 ", but must be square for LU; set \"method\" to "
                     "auto or qr",

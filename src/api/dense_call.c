@@ -87,17 +87,27 @@ static axeb_status run_on(axeb_context *context, queue *q, attempt *t) {
     return call_end(&d.call, status);
 }
 
-axeb_status dense_run(axeb_context *context, const dense_request *r, dense_work *work) {
+static attempt attempt_at(const dense_request *r, dense_work *work) {
     bool is_thin = r->routine == AXEB_QR;
     const char *b_name = r->routine == AXEB_ORMQR ? "C" : "B";
-    attempt t = {.request = r,
-                 .work = work,
-                 .arrays = {array_of("A", r->a),
-                            array_of(is_thin ? "Q" : b_name, r->b),
-                            array_of(is_thin ? "R" : "X", r->x),
-                            dense_tau(r),
-                            dense_pivots(r),
-                            {"info", r->info, r->info != NULL, sizeof *r->info}}};
+    return (attempt){.request = r,
+                     .work = work,
+                     .arrays = {array_of("A", r->a),
+                                array_of(is_thin ? "Q" : b_name, r->b),
+                                array_of(is_thin ? "R" : "X", r->x),
+                                dense_tau(r),
+                                dense_pivots(r),
+                                {"info", r->info, r->info != NULL, sizeof *r->info}}};
+}
+
+axeb_status dense_run_on(axeb_context *context, queue *q, const dense_request *r,
+                         dense_work *work) {
+    attempt t = attempt_at(r, work);
+    return run_on(context, q, &t);
+}
+
+axeb_status dense_run(axeb_context *context, const dense_request *r, dense_work *work) {
+    attempt t = attempt_at(r, work);
     int home = home_of(context, t.arrays, ARRAYS);
     queue *q = NULL;
     context->dense_queue = NULL;

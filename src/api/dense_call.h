@@ -37,6 +37,9 @@ typedef axeb_status dense_work(dense_call *d, const dense_request *r);
  * runs again on the CPU, so `work` allocates all that it needs before it delivers anything. */
 axeb_status dense_run(axeb_context *context, const dense_request *r, dense_work *work);
 
+/* Runs it on that queue. */
+axeb_status dense_run_on(axeb_context *context, queue *q, const dense_request *r, dense_work *work);
+
 /* One of the request's matrices in the queue's memory: itself, or else a copy or room for one. */
 axeb_status dense_output(dense_call *d, view given, view *resident);
 axeb_status dense_input(dense_call *d, view given, view *resident);

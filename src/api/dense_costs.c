@@ -1,12 +1,12 @@
 #include "dense_costs.h"
 
-#include "checked_lu.h"
 #include "checked_qr.h"
 #include "condition.h"
 #include "determinant.h"
 #include "devices.h"
 #include "flops.h"
 #include "guard.h"
+#include "square.h"
 
 /* Round figures. They are fixed, so that the choice is repeatable. */
 static const double link_bytes_a_second = 12e9;
@@ -36,7 +36,7 @@ double workspace_bytes(const dense_request *r, const options *o) {
         return guard_bytes(r->steps) + determinant_bytes(r->a);
     case AXEB_DENSE_SOLVE:
         if (!solves_by_qr(r->a, o))
-            return whole_operand_bytes(r->a) + checked_lu_bytes(r->b);
+            return square_bytes(r->a, r->b, o);
         return whole_tall_bytes(tall_task_of(r, o)) + checked_qr_bytes(tall, tall.rows, r->b.cols);
     case AXEB_GELS:
         return whole_tall_bytes(tall_task_of(r, o)) + rank_test_bytes(tall);

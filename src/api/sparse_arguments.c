@@ -57,6 +57,9 @@ axeb_status require_krylov_method(axeb_context *context, const char *dense_call)
     if (method >= METHOD_LU)
         return FAIL(&context->message, AXEB_BAD_ARGUMENT,
                     "the method %s takes a dense matrix; call %s",
-                    method == METHOD_LU ? "lu" : "qr", dense_call);
+                    method == METHOD_LU   ? "lu"
+                    : method == METHOD_QR ? "qr"
+                                          : "refine",
+                    dense_call);
     return AXEB_OK;
 }

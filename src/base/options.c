@@ -24,8 +24,8 @@ typedef struct option {
 
 static const option table[] = {
     {{"device", "auto|cpu|cuda|cuda:K", "auto", "where to solve"}, DEVICE, AT(device)},
-    {{"method", "auto|cg|bicgstab|gmres|direct|lu|qr", "auto",
-      "a Krylov method, a sparse direct solve, or dense LU or QR"},
+    {{"method", "auto|cg|bicgstab|gmres|direct|lu|qr|refine", "auto",
+      "a Krylov method, a sparse direct solve, or dense LU, QR or refined single LU"},
      WORD,
      AT(method)},
     {{"precond", "auto|none|jacobi|ilu0|ic0|iluk|ilut", "auto", "the preconditioner"},

@@ -6,7 +6,16 @@
 
 /* Each enum follows the order of its option's words in the table. */
 enum { DEVICE_AUTO = -3, DEVICE_CPU = -2, DEVICE_ANY_GPU = -1 }; /* or K, for cuda:K */
-enum { METHOD_AUTO, METHOD_CG, METHOD_BICGSTAB, METHOD_GMRES, METHOD_DIRECT, METHOD_LU, METHOD_QR };
+enum {
+    METHOD_AUTO,
+    METHOD_CG,
+    METHOD_BICGSTAB,
+    METHOD_GMRES,
+    METHOD_DIRECT,
+    METHOD_LU,
+    METHOD_QR,
+    METHOD_REFINE
+};
 enum {
     PRECOND_AUTO,
     PRECOND_NONE,

@@ -30,6 +30,10 @@ static inline size_t type_size(axeb_type type) {
     return (type_is_single(type) ? sizeof(float) : sizeof(double)) << type_is_complex(type);
 }
 
+static inline axeb_type type_narrowed(axeb_type type) {
+    return type_is_complex(type) ? AXEB_COMPLEX_FLOAT : AXEB_FLOAT;
+}
+
 /* The gap between 1 and the next number of that type. */
 static inline double type_epsilon(axeb_type type) {
     return type_is_single(type) ? FLT_EPSILON : DBL_EPSILON;

@@ -52,6 +52,11 @@ static inline view view_diagonal(view a) {
     return a;
 }
 
+/* The same shape in single precision, without values. */
+static inline view view_narrowed(view a) {
+    return view_packed(type_narrowed(a.type), a.rows, a.cols, NULL);
+}
+
 static inline bool view_is_empty(view a) {
     return a.rows == 0 || a.cols == 0;
 }

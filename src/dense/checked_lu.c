@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "flops.h"
+#include "minimal_residual.h"
 #include "vectors.h"
 #include "verdict.h"
 
@@ -41,10 +42,10 @@ static axeb_status explain_zero_pivot(const checked_lu *c) {
     return AXEB_SINGULAR;
 }
 
-static axeb_status factor(checked_lu *c) {
+axeb_status checked_lu_factor(checked_lu *c) {
     operand *a = c->system.a;
     stopwatch phases = {0};
-    TRY(a->entries->admit(a));
+    TRY(a->entries->admit(a, (scaling){0}));
     double start = clock_seconds();
     axeb_status status = a->entries->factor(a, c->options->profile ? &phases : NULL);
     if (is_machine_fault(status))
@@ -53,21 +54,19 @@ static axeb_status factor(checked_lu *c) {
     return status == AXEB_SINGULAR ? explain_zero_pivot(c) : status;
 }
 
+/* Solves cost much of the whole where the factors are in single precision. */
 static axeb_status estimate_condition(checked_lu *c) {
-    operand *a = c->system.a;
-    axeb_norm norm = c->system.op == AXEB_PLAIN ? AXEB_NORM_ONE : AXEB_NORM_INFINITY;
-    double a_norm = 0, rcond = 0;
-    TRY(a->entries->norm(a, norm, &a_norm));
-    TRY(condition_estimate(&c->probes, &c->gauge, a, norm, fmin(a_norm, DBL_MAX), &rcond));
-    c->report->condition_estimate = 1 / rcond;
-    return AXEB_OK;
-}
-
-axeb_status checked_lu_factor(checked_lu *c) {
-    TRY(factor(c));
-    double start = clock_seconds();
-    TRY(estimate_condition(c));
-    c->report->solve_seconds = clock_seconds() - start;
+    const factored_system *s = &c->system;
+    double *condition = &s->a->conditions[s->op != AXEB_PLAIN];
+    if (*condition == 0) {
+        axeb_norm norm = s->op == AXEB_PLAIN ? AXEB_NORM_ONE : AXEB_NORM_INFINITY;
+        double a_norm = 0, rcond = 0;
+        c->probes.hasty = s->narrow != NULL;
+        TRY(s->a->entries->norm(s->a, norm, &a_norm));
+        TRY(condition_estimate(&c->probes, &c->gauge, s->a, norm, fmin(a_norm, DBL_MAX), &rcond));
+        *condition = (s->narrow ? s->narrow->understatement : 1) / rcond;
+    }
+    c->report->condition_estimate = *condition;
     return AXEB_OK;
 }
 
@@ -91,16 +90,23 @@ static axeb_status measure_with_residual(const checked_lu *c, view x) {
     return gauge_lengths(&c->gauge, c->residual, false, c->refinement.residuals);
 }
 
+static axeb_status correct_once(const checked_lu *c, view x) {
+    TRY(solve_for_residual(c));
+    TRY(add_packed(c->work->queue, x, c->residual));
+    return find_residual(c, x);
+}
+
 static axeb_status correct(void *solver) {
     const checked_lu *c = solver;
+    const factored_system *s = &c->system;
     const refinement *r = &c->refinement;
-    TRY(solve_for_residual(c));
-    TRY(add_packed(r->queue, r->latest, c->residual));
-    TRY(find_residual(c, r->latest));
+    TRY(s->narrow ? minimize_residuals(s->narrow, s->op, s->b, (iterate){r->latest, c->residual},
+                                       &c->report->iterations)
+                  : correct_once(c, r->latest));
     TRY(measure_with_residual(c, r->latest));
     for (int64_t j = 0; j < r->latest.cols; j++)
-        r->errors[j] =
-            backward_error(r->residuals[j], c->a_norm, c->x_norms[j], r->columns[j].b_norm);
+        r->errors[j] = backward_error(r->residuals[j], s->a->frobenius_norm, c->x_norms[j],
+                                      r->columns[j].b_norm);
     return AXEB_OK;
 }
 
@@ -108,8 +114,8 @@ static axeb_status refine(checked_lu *c) {
     const factored_system *s = &c->system;
     queue *q = c->work->queue;
     c->residual.cols = s->b.cols;
-    if (c->a_norm == 0)
-        TRY(s->a->entries->norm(s->a, AXEB_NORM_FROBENIUS, &c->a_norm));
+    if (s->a->frobenius_norm == 0)
+        TRY(s->a->entries->norm(s->a, AXEB_NORM_FROBENIUS, &s->a->frobenius_norm));
     TRY(gauge_lengths(&c->gauge, s->b, false, c->refinement.residuals));
     TRY(q->backend->dense->copy(q, c->residual, s->b));
     return refinement_run(&c->refinement, s->b.cols, correct, c);
@@ -177,6 +183,7 @@ axeb_status checked_lu_solve(checked_lu *c, view b, int64_t first_column, view *
     double start = clock_seconds();
     c->system.b = b, c->first_column = first_column;
     TRY(refine(c));
+    TRY(estimate_condition(c));
     *x = c->refinement.best;
     axeb_status status = judge(c);
     c->report->solve_seconds += clock_seconds() - start;

@@ -3,6 +3,7 @@
 #define AXEB_CHECKED_LU_H
 
 #include "condition.h"
+#include "narrowed.h"
 #include "options.h"
 #include "refinement.h"
 
@@ -11,6 +12,7 @@ typedef struct factored_system {
     axeb_op op;
     operand *a;
     view b;
+    narrowed *narrow; /* the same as `a` if its factors are in single precision, or else NULL */
 } factored_system;
 
 typedef struct checked_lu {
@@ -22,7 +24,7 @@ typedef struct checked_lu {
     probes probes;
     refinement refinement;
     view residual;
-    double a_norm, *x_norms;
+    double *x_norms;
     double *column_norms, *moduli; /* of op(A), and of the entries in a column of X */
     int64_t first_column;          /* of the caller's B, among those at hand */
 } checked_lu;
@@ -33,6 +35,7 @@ axeb_status checked_lu_init(checked_lu *c, workspace *w, const options *o, facto
                             axeb_report *report);
 double checked_lu_bytes(view b);
 
+/* An operand is factored once, and may then serve many. */
 axeb_status checked_lu_factor(checked_lu *c);
 
 /* For B's columns from `first_column` on. Once there is a best iterate, whatever the status, *x is

@@ -16,15 +16,25 @@ axeb_status gauge_init(gauge *g, workspace *w, int64_t lines) {
     return TAKE(&w->host, g->host, g->room);
 }
 
-axeb_status gauge_line(const gauge *g, view a, bool by_rows, int64_t k, line_measure *line) {
+static axeb_status read_from(const gauge *g, view a, bool by_rows, int64_t first,
+                             line_measure *lines) {
     queue *q = g->queue;
-    if (k % g->room == 0) {
-        span batch = nth_span(k / g->room, g->room, by_rows ? a.rows : a.cols);
-        view part = by_rows ? view_rows(a, batch) : view_columns(a, batch);
-        TRY(q->backend->dense->measure(q, part, by_rows, g->resident));
-        TRY(q->backend->copy(q, g->host, g->resident, (size_t)span_length(batch) * sizeof *line));
-    }
+    span batch = {first, smaller(first + g->room, by_rows ? a.rows : a.cols)};
+    view part = by_rows ? view_rows(a, batch) : view_columns(a, batch);
+    TRY(q->backend->dense->measure(q, part, by_rows, g->weights, g->resident));
+    return q->backend->copy(q, lines, g->resident, (size_t)span_length(batch) * sizeof *lines);
+}
+
+axeb_status gauge_line(const gauge *g, view a, bool by_rows, int64_t k, line_measure *line) {
+    if (k % g->room == 0)
+        TRY(read_from(g, a, by_rows, k, g->host));
     *line = g->host[k % g->room];
+    return AXEB_OK;
+}
+
+axeb_status gauge_lines(const gauge *g, view a, bool by_rows, line_measure *lines) {
+    for (int64_t k = 0; k < (by_rows ? a.rows : a.cols); k += g->room)
+        TRY(read_from(g, a, by_rows, k, &lines[k]));
     return AXEB_OK;
 }
 

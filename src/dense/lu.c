@@ -83,11 +83,13 @@ static axeb_status settle_left_of(factoring *f, const panel *p, queue *q) {
     return AXEB_OK;
 }
 
-/* What is left for the very end overlaps nothing, so it should be one panel's swaps. */
+/* Swaps cost least if they touch much of each column. What is left for the very end overlaps
+ * nothing, so it should be one panel's swaps. */
 static bool is_time_to_settle(const factoring *f, const panel *p, const panel *next) {
     if (!f->pivots || !p->plan.panel_bound)
         return f->pivots && p->columns.end == f->steps;
-    return p->columns.end - f->settled >= SETTLING_INTERVAL || next->columns.end == f->steps;
+    int64_t interval = larger(SETTLING_INTERVAL, (f->a.rows - p->columns.end) / 2);
+    return p->columns.end - f->settled >= interval || next->columns.end == f->steps;
 }
 
 /* The next panel's columns are updated first, and the rest while that panel is factored. An update
@@ -134,7 +136,7 @@ static factoring factoring_of(const queue *q, view a, int32_t *pivots, lu_settin
 axeb_status lu_factor(queue *q, view a, int32_t *pivots, lu_settings settings) {
     factoring f = factoring_of(q, a, pivots, settings);
     TRY(stopwatch_lap(settings.profile, q, BEFORE_PHASES));
-    return f.dense->overlap(q, factor_in_lanes, &f);
+    return overlap_in(q, settings.room, factor_in_lanes, &f);
 }
 
 axeb_status lu_factor_panel(queue *q, view a, int32_t *pivots) {

@@ -8,6 +8,7 @@
 typedef struct lu_settings {
     int64_t block;      /* the width of panels, or 0 to let the back end choose */
     stopwatch *profile; /* may be NULL */
+    loan room;          /* if there is any, the updates may be made by overlap_splitting() */
 } lu_settings;
 
 /* P A = L U in place. `pivots` count from 0, and are NULL for no pivoting. It allocates nothing,

@@ -6,15 +6,18 @@ static whole_operand *whole(operand *a) {
     return (whole_operand *)a;
 }
 
-static axeb_status admit(operand *a) {
+static axeb_status admit(operand *a, scaling by) {
     whole_operand *o = whole(a);
-    TRY(o->queue->backend->dense->copy(o->queue, o->lu, o->a));
-    return guard_input(&o->guard, o->a, o->b);
+    const dense_backend *dense = o->queue->backend->dense;
+    bool is_narrow = o->lu.type != o->a.type;
+    TRY(is_narrow ? dense->rescale(o->queue, o->lu, o->a, by) : dense->copy(o->queue, o->lu, o->a));
+    return guard_input(&o->guard, is_narrow ? (view){.type = o->a.type} : o->a, o->b);
 }
 
 static axeb_status factor(operand *a, stopwatch *profile) {
     whole_operand *o = whole(a);
-    TRY(lu_factor(o->queue, o->lu, o->guard.pivots.with, (lu_settings){o->block, profile}));
+    TRY(lu_factor(o->queue, o->lu, o->guard.pivots.with,
+                  (lu_settings){o->block, profile, a->room}));
     return guard_factors(&o->guard, o->lu);
 }
 
@@ -37,6 +40,11 @@ static axeb_status lengths(operand *a, bool by_rows, double *results) {
     return gauge_lengths(&whole(a)->gauge, whole(a)->a, by_rows, results);
 }
 
+static axeb_status measure(operand *a, bool by_rows, const double *weights, line_measure *lines) {
+    gauge weighted = gauge_weighted(whole(a)->gauge, weights);
+    return gauge_lines(&weighted, whole(a)->a, by_rows, lines);
+}
+
 static axeb_status largest(operand *a, bool of_factors, int64_t j, double *result) {
     const whole_operand *o = whole(a);
     line_measure column;
@@ -46,23 +54,28 @@ static axeb_status largest(operand *a, bool of_factors, int64_t j, double *resul
 }
 
 whole_operand whole_operand_of_factors(queue *q, view lu) {
-    static const operand_entries entries = {admit, factor,  solve,  subtract_product,
-                                            norm,  lengths, largest};
+    static const operand_entries entries = {admit, factor,  solve,   subtract_product,
+                                            norm,  lengths, measure, largest};
     return (whole_operand){
-        {&entries, view_packed(lu.type, lu.rows, lu.cols, NULL), NULL}, q, .lu = lu};
+        {&entries, .shape = view_packed(lu.type, lu.rows, lu.cols, NULL)}, q, .lu = lu};
 }
 
-double whole_operand_bytes(view a) {
-    return padded_bytes(a) + guard_bytes(a.rows) + gauge_bytes(a.rows);
+static view factors_for(whole_task t) {
+    return t.narrow ? view_narrowed(t.a) : t.a;
 }
 
-axeb_status whole_operand_init(whole_operand *o, workspace *w, view a, view b, bool pivoting,
-                               int64_t block) {
+double whole_operand_bytes(whole_task t) {
+    return padded_bytes(factors_for(t)) + guard_bytes(t.a.rows) + gauge_bytes(t.a.rows);
+}
+
+axeb_status whole_operand_init(whole_operand *o, workspace *w, whole_task t) {
     view lu;
-    TRY(workspace_take_padded(w, a, &lu));
+    TRY(workspace_take_padded(w, factors_for(t), &lu));
     *o = whole_operand_of_factors(w->queue, lu);
-    o->a = a, o->b = b, o->block = block;
-    o->operand.ruling = &o->guard.ruling;
-    TRY(guard_init(&o->guard, w, a.rows, pivoting));
-    return gauge_init(&o->gauge, w, a.rows);
+    o->a = t.a, o->b = t.b, o->block = t.block;
+    o->operand.shape.type = t.a.type, o->operand.ruling = &o->guard.ruling;
+    o->operand.wide_columns =
+        w->queue->backend->dense->plan(w->queue, lu.type, lu.rows, lu.cols).wide_columns;
+    TRY(guard_init(&o->guard, w, t.a.rows, t.pivoting));
+    return gauge_init(&o->gauge, w, t.a.rows);
 }

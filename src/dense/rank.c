@@ -56,8 +56,8 @@ static axeb_status divide_by_block(operand *block, axeb_op op, bool swapping, vi
 
 static axeb_status estimate_inverse_norm(const rank_test *t, int64_t order, double *norm) {
     static const operand_entries entries = {.solve = divide_by_block};
-    leading_block block = {{&entries, view_packed(t->a->shape.type, order, order, NULL), NULL},
-                           t->a};
+    leading_block block = {
+        {&entries, view_packed(t->a->shape.type, order, order, NULL), .ruling = NULL}, t->a};
     double reciprocal = 0;
     TRY(condition_estimate(&t->probes, &t->gauge, &block.operand, AXEB_NORM_ONE, 1, &reciprocal));
     *norm = 1 / reciprocal;

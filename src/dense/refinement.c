@@ -27,7 +27,7 @@ double backward_error(double residual, double a, double x, double b) {
         return NAN;
     a = within_range(a), x = within_range(x), b = within_range(b);
     if (residual == 0 || a == 0 || x == 0)
-        return residual == 0 ? 0 : residual / b;
+        return residual == 0 ? 0 : b > 0 ? residual / b : INFINITY;
     int power = ilogb(a) + ilogb(x);
     if (b > 0 && ilogb(b) > power)
         power = ilogb(b);

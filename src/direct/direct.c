@@ -248,7 +248,7 @@ static axeb_status solve_equilibrated(operand *a, axeb_op op, bool swapping, vie
 static axeb_status estimate_condition(direct *d, workspace *w, double *rcond) {
     static const operand_entries entries = {.solve = solve_equilibrated};
     int32_t n = d->a.rows;
-    equilibrated e = {{&entries, view_packed(d->a.type, n, n, NULL), NULL}, .direct = d};
+    equilibrated e = {{&entries, view_packed(d->a.type, n, n, NULL), .ruling = NULL}, .direct = d};
     gauge g;
     probes p;
     TRY(TAKE(&w->host, e.to_factored.rows, n));

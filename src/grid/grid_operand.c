@@ -21,7 +21,8 @@ static axeb_status list_on_device(const grid_operand *o, cyclic axis, int proces
     return q->backend->copy(q, list, numbers, (size_t)count * sizeof *list);
 }
 
-static axeb_status admit(operand *a) {
+static axeb_status admit(operand *a, scaling by) {
+    (void)by;
     grid_operand *o = on_grid(a);
     const grid_factors *f = &o->tools->factors;
     TRY(list_on_device(o, o->a.rows, o->a.place.row, o->rows));
@@ -146,9 +147,10 @@ double grid_operand_bytes(const spread *a, int64_t columns) {
 
 axeb_status grid_operand_init(grid_operand *o, workspace *w, grid_tools *tools, const spread *a,
                               const spread *b, int64_t columns) {
-    static const operand_entries entries = {admit, factor,  solve,  subtract_product,
-                                            norm,  lengths, largest};
-    *o = (grid_operand){{&entries, spread_shape(a), &tools->guard.ruling}, tools, *a, .b = *b};
+    static const operand_entries entries = {
+        admit, factor, solve, subtract_product, norm, lengths, .largest = largest};
+    *o = (grid_operand){
+        {&entries, spread_shape(a), .ruling = &tools->guard.ruling}, tools, *a, .b = *b};
     TRY(gauge_init(&o->gauge, w, longer_side(a)));
     TRY(TAKE(&w->device, o->rows, a->local.rows));
     TRY(TAKE(&w->device, o->cols, a->local.cols));

@@ -40,7 +40,7 @@ static axeb_status equip_lu(factor_call *c, checked_call *s) {
                               &s->lu.b));
     TRY(grid_operand_init(&s->lu.operand, w, &c->tools, &s->original, b, s->columns));
     return checked_lu_init(&s->lu.checked, w, &c->base.grid->context->options,
-                           (factored_system){c->request->op, &s->lu.operand.operand, s->lu.b},
+                           (factored_system){c->request->op, &s->lu.operand.operand, .b = s->lu.b},
                            &s->found);
 }
 

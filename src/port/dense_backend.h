@@ -26,10 +26,19 @@ typedef struct lu_plan {
     int64_t panel_width;
     int64_t
         first_width; /* if not 0, widths double from this, since nothing overlaps the first panel */
-    int64_t strip_width; /* the most that factor_strip() takes at this height or less */
-    bool panel_bound;    /* the panel takes longer than the update, so the device has time spare */
-    bool no_look_ahead;  /* the update is over sooner than another lane could take it */
+    int64_t strip_width;  /* the most that factor_strip() takes at this height or less */
+    bool panel_bound;     /* the panel takes longer than the update, so the device has time spare */
+    bool no_look_ahead;   /* the update is over sooner than another lane could take it */
+    bool narrowing_pays;  /* factors in single precision save more time than refinement takes */
+    bool splitting_pays;  /* and overlap_splitting() then saves more */
+    int64_t wide_columns; /* so many in double precision can be solved for with single factors */
 } lu_plan;
+
+/* Memory that is lent for a while. It aligns as the heap's blocks do. */
+typedef struct loan {
+    void *address;
+    int64_t bytes;
+} loan;
 
 /* How a back end likes to take the next step of a QR. */
 typedef struct qr_plan {
@@ -74,6 +83,16 @@ typedef struct selection {
     view a;
     const int32_t *rows, *cols;
 } selection;
+
+/* A factor for each row and each column. NULL stands for ones. */
+typedef struct scaling {
+    const double *rows, *cols;
+} scaling;
+
+/* Vectors x, and what they leave of some right-hand sides: r = b - A x. */
+typedef struct iterate {
+    view x, r;
+} iterate;
 
 typedef enum oddity { NOT_FINITE, EXACTLY_ZERO } oddity;
 
@@ -121,6 +140,10 @@ struct dense_backend {
      * GPU's lanes also take copies, marks and is_done(), and but for the idle one, products.
      * One lane at a time may take product_step(). */
     axeb_status (*overlap)(queue *q, lane_work *work, void *argument);
+    /* The same for LU, but products in single precision may be formed from FP16 halves in `room`.
+     * They keep about 22 bits where L is under 64 and U under 65504, and are not finite beyond
+     * that. NULL where no plan has `splitting_pays`. */
+    axeb_status (*overlap_splitting)(queue *q, loan room, lane_work *work, void *argument);
     /* What is queued on `later` from now on waits for what has been queued on `earlier`. */
     axeb_status (*follow)(queue *later, queue *earlier);
 
@@ -193,10 +216,21 @@ struct dense_backend {
 
     /* ---- Solves ---- */
 
-    /* b = op(T)^-1 b, for that triangle of square `t`. */
+    /* b = op(T)^-1 b, for that triangle of square `t`. It has b's type, except as a plan's
+     * `wide_columns` allows. */
     axeb_status (*solve_triangle)(queue *q, view t, axeb_triangle triangle, axeb_op op, view b);
     /* Divides each entry by its modulus. Zero becomes one. */
     axeb_status (*keep_signs)(queue *q, view a);
+
+    /* ---- Refinement ---- */
+
+    /* to(i, j) = (from(i, j) by.rows[i]) by.cols[j], in double precision. `to` may be `from`, or
+     * else apart from it and of either precision. Both are real, or both complex. */
+    axeb_status (*rescale)(queue *q, view to, view from, scaling by);
+    /* Column by column, subtracts the multiple of `direction` from `target` that leaves the least
+     * 2-norm of target.r with its rows weighted. The types are double or complex double, and both x
+     * may be empty. */
+    axeb_status (*project_out)(queue *q, iterate target, iterate direction, const double *weights);
 
     /* ---- Inspection ---- */
 
@@ -204,8 +238,10 @@ struct dense_backend {
     axeb_status (*clear_findings)(queue *q, lu_findings *found);
     /* The place of an odd entry (i, j) is i + j * a.rows. */
     axeb_status (*find)(queue *q, view a, oddity what, int64_t *first);
-    /* One measure for each column, or for each row. */
-    axeb_status (*measure)(queue *q, view a, bool by_rows, line_measure *lines);
+    /* One measure for each column, or for each row. Unless the weights are NULL, entry k of a line
+     * counts weights[k] times. */
+    axeb_status (*measure)(queue *q, view a, bool by_rows, const double *weights,
+                           line_measure *lines);
 
     /* ---- The caller's pivots, which count from 1 ---- */
 
@@ -217,5 +253,12 @@ struct dense_backend {
     /* *info = lu_info(*found) */
     axeb_status (*export_info)(queue *q, const lu_findings *found, int *info);
 };
+
+/* overlap_splitting() if there is room for it, and otherwise overlap(). */
+static inline axeb_status overlap_in(queue *q, loan room, lane_work *work, void *argument) {
+    const dense_backend *dense = q->backend->dense;
+    return room.bytes > 0 ? dense->overlap_splitting(q, room, work, argument)
+                          : dense->overlap(q, work, argument);
+}
 
 #endif

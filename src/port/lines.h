@@ -20,6 +20,15 @@ PORTABLE scalar sign_of(scalar x) {
     return sign;
 }
 
+PORTABLE double weight_at(const double *weights, int64_t k) {
+    return weights ? weights[k] : 1;
+}
+
+/* The power of two that takes a size into [1, 2), as far as it and its inverse stay normal. */
+PORTABLE double scale_for(double size) {
+    return size > 0 ? ldexp(1.0, -ilogb(fmin(fmax(size, DBL_MIN), 1 / DBL_MIN))) : 1;
+}
+
 /* A measure starts as zero, and takes its entries in order. */
 PORTABLE void measure_add(line_measure *line, double modulus, int64_t place) {
     line->sum += modulus;

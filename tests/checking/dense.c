@@ -12,7 +12,8 @@ static lu_plan plan(const queue *q, axeb_type type, int64_t rows, int64_t cols) 
     return (lu_plan){.panel_width = checking.panel_width,
                      .strip_width = checking.strip_width,
                      .panel_bound = rows <= checking.panel_bound_rows,
-                     .no_look_ahead = rows <= 3 * checking.panel_width};
+                     .no_look_ahead = rows <= 3 * checking.panel_width,
+                     .splitting_pays = rows > 3 * checking.panel_width};
 }
 
 static int64_t reflected_together(void) {
@@ -37,6 +38,13 @@ static axeb_status overlap(queue *q, lane_work *work, void *argument) {
     for (int k = 0; k < LANES; k++)
         stream_follow(q->stream, stream_end(lanes[k]->stream));
     return status;
+}
+
+/* It only spoils the room, as a GPU would. */
+static axeb_status overlap_splitting(queue *q, loan room, lane_work *work, void *argument) {
+    view all = view_packed(AXEB_FLOAT, room.bytes / (int64_t)sizeof(float), 1, room.address);
+    TRY(launch(q, (kernel){COMPOSE, all, .parts = {ONES, ONES, ONES}}));
+    return overlap(q, work, argument);
 }
 
 static axeb_status follow(queue *later, queue *earlier) {
@@ -174,6 +182,17 @@ static axeb_status keep_signs(queue *q, view a) {
     return launch(q, (kernel){KEEP_SIGNS, .a = a});
 }
 
+static axeb_status rescale(queue *q, view to, view from, scaling by) {
+    return launch_if(to.rows == from.rows && to.cols == from.cols, q,
+                     (kernel){RESCALE, to, from, .by = by});
+}
+
+static axeb_status project_out(queue *q, iterate target, iterate direction, const double *weights) {
+    return launch_if(
+        target.r.cols == direction.r.cols, q,
+        (kernel){PROJECT_OUT, target.x, target.r, direction.x, direction.r, .by.rows = weights});
+}
+
 static axeb_status clear_findings(queue *q, lu_findings *found) {
     return launch(q, (kernel){CLEAR_FINDINGS, .result = found});
 }
@@ -182,8 +201,10 @@ static axeb_status find(queue *q, view a, oddity what, int64_t *first) {
     return launch(q, (kernel){FIND, .a = a, .choice = what, .result = first});
 }
 
-static axeb_status measure(queue *q, view a, bool by_rows, line_measure *lines) {
-    return launch(q, (kernel){MEASURE, .a = a, .choice = by_rows, .result = lines});
+static axeb_status measure(queue *q, view a, bool by_rows, const double *weights,
+                           line_measure *lines) {
+    scaling by = {by_rows ? NULL : weights, by_rows ? weights : NULL};
+    return launch(q, (kernel){MEASURE, .a = a, .by = by, .choice = by_rows, .result = lines});
 }
 
 static axeb_status import_pivots(queue *q, axeb_pivots from, int64_t rows, swaps s,
@@ -204,6 +225,7 @@ const dense_backend deferred_dense = {
     .prepare = prepare,
     .free_memory = device_free_memory,
     .overlap = overlap,
+    .overlap_splitting = overlap_splitting,
     .follow = follow,
     .copy = copy,
     .copy_selected = copy_selected,
@@ -229,6 +251,8 @@ const dense_backend deferred_dense = {
     .compose = compose,
     .solve_triangle = solve_triangle,
     .keep_signs = keep_signs,
+    .rescale = rescale,
+    .project_out = project_out,
     .clear_findings = clear_findings,
     .find = find,
     .measure = measure,

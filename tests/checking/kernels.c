@@ -49,12 +49,16 @@ static axeb_status run_on(queue *cpu, const kernel *k) {
         return dense->solve_triangle(cpu, k->a, (axeb_triangle)k->choice, k->op, k->b);
     case KEEP_SIGNS:
         return dense->keep_signs(cpu, k->a);
+    case RESCALE:
+        return dense->rescale(cpu, k->a, k->b, k->by);
+    case PROJECT_OUT:
+        return dense->project_out(cpu, (iterate){k->a, k->b}, (iterate){k->c, k->d}, k->by.rows);
     case CLEAR_FINDINGS:
         return dense->clear_findings(cpu, k->result);
     case FIND:
         return dense->find(cpu, k->a, (oddity)k->choice, k->result);
     case MEASURE:
-        return dense->measure(cpu, k->a, k->choice, k->result);
+        return dense->measure(cpu, k->a, k->choice, k->choice ? k->by.cols : k->by.rows, k->result);
     case IMPORT_PIVOTS:
         return dense->import_pivots(cpu, k->pivots, k->choice, k->swaps, k->result);
     case EXPORT_PIVOTS:
@@ -81,6 +85,8 @@ static bool arrays_are_reachable(const kernel *k) {
            is_reachable(k->pivots.rows, steps, (size_t)k->pivots.bits / 8) &&
            is_reachable(k->order, k->a.rows, sizeof(int32_t)) &&
            is_reachable(k->tau, k->a.cols, type_size(k->a.type)) &&
+           is_reachable(k->by.rows, k->a.rows, sizeof(double)) &&
+           is_reachable(k->by.cols, k->a.cols, sizeof(double)) &&
            is_reachable(k->findings, 1, sizeof(lu_findings)) &&
            (k->name == MEASURE ? is_reachable(k->result, lines, sizeof(line_measure))
                                : is_reachable(k->result, 1, sizeof(int)));
@@ -128,7 +134,7 @@ static const char *fault_in(const kernel *k) {
         return is_selectable(k->a, k->lists, k->c) && is_selectable(k->b, k->lists + 2, k->c)
                    ? NULL
                    : "a selection outside its matrix";
-    if (a != DEVICE || b != DEVICE || kind_of_view(k->c) != DEVICE)
+    if (a != DEVICE || b != DEVICE || kind_of_view(k->c) != DEVICE || kind_of_view(k->d) != DEVICE)
         return "a matrix outside its memory";
     if (!arrays_are_reachable(k))
         return "an array outside its memory";

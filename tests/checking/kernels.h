@@ -25,6 +25,8 @@ typedef enum kernel_name {
     COMPOSE,
     SOLVE_TRIANGLE,
     KEEP_SIGNS,
+    RESCALE,
+    PROJECT_OUT,
     CLEAR_FINDINGS,
     FIND,
     MEASURE,
@@ -38,7 +40,8 @@ static const kernel_name FIRST_DENSE_KERNEL = COPY;
 /* The arguments that a kernel does not take stay zero. */
 typedef struct kernel {
     kernel_name name;
-    view a, b, c;
+    view a, b, c, d;
+    scaling by; /* of a's rows and columns */
     swaps swaps;
     span strip;
     const int32_t *order, *lists[4]; /* a's rows and columns, then b's; c gives their lengths */

@@ -138,9 +138,14 @@ static axeb_status equip(gpu *g) {
     const char *path = getenv("AXEB_CUDA_PATH");
     int capability = 0;
     TRY(gpu_capability_of_code(q, &capability));
-    g->fast_paths = capability >= 90 && !(path && strcmp(path, "portable") == 0);
-    g->fast_doubles = g->fast_paths && capability_of(g->ordinal) == 90 &&
-                      attribute(g->ordinal, cudaDevAttrSingleToDoublePrecisionPerfRatio) == 2;
+    bool portable = path && strcmp(path, "portable") == 0;
+    int card = capability_of(g->ordinal);
+    g->fast_paths = capability >= 90 && !portable;
+    g->shared_bytes =
+        portable ? 1 << 16 : (size_t)attribute(g->ordinal, cudaDevAttrMaxSharedMemoryPerBlockOptin);
+    g->slow_doubles = attribute(g->ordinal, cudaDevAttrSingleToDoublePrecisionPerfRatio) > 2;
+    g->fast_doubles = g->fast_paths && card == 90 && !g->slow_doubles;
+    g->fast_halves = !portable && (card == 80 || (card >= 90 && card < 120));
     TRY(create_pool(g));
     TRY(gpu_check(q, cudaStreamCreateWithFlags(&g->recorder, cudaStreamNonBlocking)));
     TRY(gpu_check(q, cudaMalloc(&pad, sizeof *g->pad)));

@@ -28,9 +28,14 @@ typedef struct gpu {
     void *callers_context;
     int open_calls; /* more than one inside a callback */
     int multiprocessors, threads_per_multiprocessor;
-    bool fast_paths;    /* clusters, and launching a kernel while the last one runs */
-    bool fast_doubles;  /* FP64 tensor cores that outrun even its FP32 units */
-    cudaMemPool_t pool; /* NULL if the device has no pools */
+    size_t shared_bytes;  /* the most that a block may ask for */
+    bool splits_products; /* a lane of overlap_splitting() */
+    bool is_confined;     /* such a lane that runs in a partition */
+    bool fast_paths;      /* clusters, and launching a kernel while the last one runs */
+    bool fast_doubles;    /* FP64 tensor cores that outrun even its FP32 units */
+    bool slow_doubles;    /* FP64 units at a small fraction of FP32's rate */
+    bool fast_halves;     /* FP16 tensor cores at well over three times that rate */
+    cudaMemPool_t pool;   /* NULL if the device has no pools */
     const axeb_allocator *callers_allocator;
     cudaStream_t recorder;
     scratchpad *pad;

@@ -32,9 +32,12 @@ axeb_status cpu_compose(queue *q, view to, origins parts, multiplicand from);
 axeb_status cpu_solve_triangle(queue *q, view t, axeb_triangle triangle, axeb_op op, view b);
 axeb_status cpu_keep_signs(queue *q, view a);
 
+axeb_status cpu_rescale(queue *q, view to, view from, scaling by);
+axeb_status cpu_project_out(queue *q, iterate target, iterate direction, const double *weights);
+
 axeb_status cpu_clear_findings(queue *q, lu_findings *found);
 axeb_status cpu_find(queue *q, view a, oddity what, int64_t *first);
-axeb_status cpu_measure(queue *q, view a, bool by_rows, line_measure *lines);
+axeb_status cpu_measure(queue *q, view a, bool by_rows, const double *weights, line_measure *lines);
 
 axeb_status cpu_import_pivots(queue *q, axeb_pivots from, int64_t rows, swaps s,
                               int64_t *first_bad);

@@ -7,13 +7,19 @@
 
 enum { SOLVED_TOGETHER = 144, WIDEST_PANEL = 288 };
 
+/* Factoring outweighs refinement's passes over memory later if more threads share that memory. */
+enum { NARROWING_PAYS_FROM = 2048, AND_FOR_A_THREAD = 256 };
+
 /* A wide panel makes products fast and swaps few. But it is mostly the work of one thread, which
  * must be through before the others have shared out the update. */
 lu_plan cpu_plan(const queue *q, axeb_type type, int64_t rows, int64_t cols) {
-    (void)type, (void)rows;
+    (void)rows;
+    int64_t order = type_is_complex(type) ? 2 * cols : cols;
     int64_t grains = cols / (2 * team_most(q) + 4) / COLUMN_GRAIN;
     return (lu_plan){.panel_width = smaller((grains ? grains : 1) * COLUMN_GRAIN, WIDEST_PANEL),
-                     .strip_width = STRIP_WIDTH};
+                     .strip_width = STRIP_WIDTH,
+                     .narrowing_pays =
+                         order >= NARROWING_PAYS_FROM + AND_FOR_A_THREAD * team_most(q)};
 }
 
 static void factor_strip(const void *job, span items, tally *found) {

@@ -8,6 +8,7 @@
 typedef struct pass {
     view a, from;
     oddity what;
+    const double *weights;
     line_measure *lines;
 } pass;
 
@@ -55,10 +56,12 @@ axeb_status cpu_find(queue *q, view a, oddity what, int64_t *first) {
     return AXEB_OK;
 }
 
-axeb_status cpu_measure(queue *q, view a, bool by_rows, line_measure *lines) {
+axeb_status cpu_measure(queue *q, view a, bool by_rows, const double *weights,
+                        line_measure *lines) {
+    pass p = {a, .weights = weights, .lines = lines};
     if (by_rows)
-        share(q, a.rows, FOR_TYPE(a.type, measure_rows), (pass){a, .lines = lines});
+        share(q, a.rows, FOR_TYPE(a.type, measure_rows), p);
     else
-        share(q, a.cols, FOR_TYPE(a.type, measure_columns), (pass){a, .lines = lines});
+        share(q, a.cols, FOR_TYPE(a.type, measure_columns), p);
     return AXEB_OK;
 }

@@ -54,7 +54,7 @@ static void TYPED(measure_columns)(const void *job, span columns, tally *found) 
     for (int64_t j = columns.begin; j < columns.end; j++) {
         line_measure line = {0};
         for (int64_t i = 0; i < p.a.rows; i++)
-            measure_add(&line, TYPED(modulus_at)(p.a, i, j), i);
+            measure_add(&line, TYPED(modulus_at)(p.a, i, j) * weight_at(p.weights, i), i);
         p.lines[j] = line;
     }
 }
@@ -66,5 +66,5 @@ static void TYPED(measure_rows)(const void *job, span rows, tally *found) {
         p.lines[i] = (line_measure){0};
     for (int64_t j = 0; j < p.a.cols; j++)
         for (int64_t i = rows.begin; i < rows.end; i++)
-            measure_add(&p.lines[i], TYPED(modulus_at)(p.a, i, j), j);
+            measure_add(&p.lines[i], TYPED(modulus_at)(p.a, i, j) * weight_at(p.weights, j), j);
 }

@@ -1,36 +1,9 @@
 /* cuBLAS. It is loaded on first use, so that sparse solves need nothing but a driver. */
-#include <cublas_v2.h>
+#include "blas.h"
+
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-#include "dense.h"
-
-enum { TYPES = 4 };
-
-typedef cublasStatus_t gemm(cublasHandle_t, cublasOperation_t, cublasOperation_t, int64_t, int64_t,
-                            int64_t, const void *, const void *, int64_t, const void *, int64_t,
-                            const void *, void *, int64_t);
-
-/* The second has a result apart, which may be in the operand's place. */
-typedef cublasStatus_t trsm(cublasHandle_t, cublasSideMode_t, cublasFillMode_t, cublasOperation_t,
-                            cublasDiagType_t, int64_t, int64_t, const void *, const void *, int64_t,
-                            void *, int64_t);
-typedef cublasStatus_t trmm(cublasHandle_t, cublasSideMode_t, cublasFillMode_t, cublasOperation_t,
-                            cublasDiagType_t, int64_t, int64_t, const void *, const void *, int64_t,
-                            const void *, int64_t, void *, int64_t);
-
-/* Results repeat only if each stream has a handle of its own. */
-typedef struct blas {
-    cublasHandle_t handle;
-    cudaStream_t stream;
-    cublasStatus_t (*create)(cublasHandle_t *), (*destroy)(cublasHandle_t);
-    cublasStatus_t (*set_stream)(cublasHandle_t, cudaStream_t);
-    const char *(*describe)(cublasStatus_t);
-    gemm *gemm[TYPES];
-    trsm *trsm[TYPES];
-    trmm *trmm[TYPES];
-} blas;
 
 static axeb_status check(const queue *q, const blas *b, cublasStatus_t status) {
     if (status == CUBLAS_STATUS_SUCCESS)
@@ -40,10 +13,26 @@ static axeb_status check(const queue *q, const blas *b, cublasStatus_t status) {
                 "cuBLAS failed: %s", b->describe(status));
 }
 
+axeb_status blas_check(const queue *q, cublasStatus_t status) {
+    return check(q, tools_of(q)->blas, status);
+}
+
 static bool find(void *library, void *slot, const char *type, const char *routine) {
     char name[48];
     (void)snprintf(name, sizeof name, "cublas%s%s", type, routine);
     return (*(void **)slot = dlsym(library, name)) != NULL;
+}
+
+static bool find_halves(void *library, blas_halves *h) {
+    return find(library, (void *)&h->init_product, "Lt", "MatmulDescInit_internal") &&
+           find(library, (void *)&h->set_product, "Lt", "MatmulDescSetAttribute") &&
+           find(library, (void *)&h->init_layout, "Lt", "MatrixLayoutInit_internal") &&
+           find(library, (void *)&h->init_wishes, "Lt", "MatmulPreferenceInit_internal") &&
+           find(library, (void *)&h->set_wish, "Lt", "MatmulPreferenceSetAttribute") &&
+           find(library, (void *)&h->find_ways, "Lt", "MatmulAlgoGetHeuristic") &&
+           find(library, (void *)&h->set_way, "Lt", "MatmulAlgoConfigSetAttribute") &&
+           find(library, (void *)&h->check_way, "Lt", "MatmulAlgoCheck") &&
+           find(library, (void *)&h->multiply, "Lt", "Matmul");
 }
 
 /* The library stays loaded, as CUDA does. */
@@ -60,7 +49,7 @@ static bool load(blas *b) {
         found = find(library, (void *)&b->gemm[k], letters[k], "gemm_v2_64") &&
                 find(library, (void *)&b->trsm[k], letters[k], "trsm_v2_64") &&
                 find(library, (void *)&b->trmm[k], letters[k], "trmm_v2_64");
-    return found;
+    return found && find_halves(library, &b->halves);
 }
 
 axeb_status blas_create(queue *q, blas **out) {
@@ -79,8 +68,9 @@ void blas_destroy(blas *b) {
 }
 
 static axeb_status use_stream(const queue *q, blas *b) {
-    if (b->stream != stream_of(q))
-        TRY(check(q, b, b->set_stream(b->handle, stream_of(q))));
+    if (b->stream == stream_of(q))
+        return AXEB_OK;
+    TRY(check(q, b, b->set_stream(b->handle, stream_of(q))));
     b->stream = stream_of(q);
     return AXEB_OK;
 }

@@ -19,6 +19,7 @@ typedef struct dense_tools {
     int *mailbox;      /* host memory that kernels can write */
     cudaEvent_t event; /* for others to follow it by */
     int cluster_size;  /* the most blocks that factor a strip in registers; 0 if none can */
+    loan room;         /* for the halves of a product, while overlap_splitting() runs */
 } dense_tools;
 
 static inline dense_tools *tools_of(const queue *q) {
@@ -33,6 +34,18 @@ void blas_destroy(struct blas *b);
 axeb_status blas_multiply(queue *q, view c, assignment how, multiplicand a, multiplicand b);
 axeb_status blas_divide_by_upper(queue *q, view a, view u);
 axeb_status blas_multiply_by_upper(queue *q, view a, view u);
+
+/* c += alpha a b, for real c in single precision. Whatever their tags, a and b hold FP16 numbers,
+ * in columns that align to 128 bytes. */
+axeb_status blas_add_halves(queue *q, view c, float alpha, view a, view b);
+
+/* ---- All of a GPU but the multiprocessors of one cluster ---- */
+
+/* NULL if the driver cannot spare so many, or they are a large part. */
+struct partition *partition_create(int ordinal, int spared);
+void partition_destroy(struct partition *p);
+/* Gives the lane a new stream that runs there, if it can. */
+void partition_confine(const struct partition *p, gpu *lane, int priority);
 
 /* The order of the real, square matrix whose update takes as long. */
 static inline double real_order(axeb_type type, int64_t rows, int64_t cols) {
@@ -56,8 +69,15 @@ enum { SMALL_TRIANGLE = 128 };
  * more columns than that. */
 axeb_status swap_and_solve(queue *q, view l, view b, swaps s);
 
+/* The same without swaps, and sooner for thousands of columns. It needs much shared memory. */
+bool takes_wide_row(const queue *q, axeb_type type);
+axeb_status solve_wide_row(queue *q, view l, view b);
+
 /* c -= a b, by cuBLAS or a kernel of our own. */
 axeb_status subtract_in_update(queue *q, view a, view b, view c);
+
+/* The same for a lane with room, in single precision. */
+axeb_status subtract_by_halves(queue *q, view l, view u, view c);
 
 /* ---- Entries of struct dense_backend ---- */
 
@@ -69,13 +89,17 @@ axeb_status gpu_factor_strip(queue *q, view panel, span strip, swaps s);
 axeb_status gpu_update(queue *q, view l, view b, swaps s);
 axeb_status gpu_swap_rows(queue *q, view a, swaps s, bool backward);
 
+int64_t gpu_wide_columns(const queue *q, axeb_type type, int64_t order);
 axeb_status gpu_solve_triangle(queue *q, view t, axeb_triangle triangle, axeb_op op, view b);
 axeb_status gpu_multiply_dense(queue *q, view c, assignment how, multiplicand a, multiplicand b);
 axeb_status gpu_keep_signs(queue *q, view a);
 
+axeb_status gpu_rescale(queue *q, view to, view from, scaling by);
+axeb_status gpu_project_out(queue *q, iterate target, iterate direction, const double *weights);
+
 axeb_status gpu_clear_findings(queue *q, lu_findings *found);
 axeb_status gpu_find(queue *q, view a, oddity what, int64_t *first);
-axeb_status gpu_measure(queue *q, view a, bool by_rows, line_measure *lines);
+axeb_status gpu_measure(queue *q, view a, bool by_rows, const double *weights, line_measure *lines);
 
 axeb_status gpu_import_pivots(queue *q, axeb_pivots from, int64_t rows, swaps s,
                               int64_t *first_bad);

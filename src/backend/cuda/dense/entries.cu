@@ -75,13 +75,15 @@ __global__ void take_signs(view a) {
 // A block measures LINES lines, and neighbouring threads read neighbouring entries.
 template <class V, int LINES>
 __global__ void measure_lines(const V *values, int64_t count, int64_t length, int64_t line_step,
-                              int64_t entry_step, line_measure *lines) {
+                              int64_t entry_step, const double *weights, line_measure *lines) {
     __shared__ line_measure parts[BLOCK];
     int64_t line = int64_t(blockIdx.x) * LINES + threadIdx.x % LINES;
     line_measure mine = {};
-#pragma unroll 4
+#pragma unroll 8
     for (int64_t k = threadIdx.x / LINES; k < length && line < count; k += BLOCK / LINES)
-        measure_add(&mine, modulus_of(number<V>::widen(values[line * line_step + k * entry_step])),
+        measure_add(&mine,
+                    modulus_of(number<V>::widen(values[line * line_step + k * entry_step])) *
+                        weight_at(weights, k),
                     k);
     parts[threadIdx.x] = mine;
     for (int half = BLOCK / 2; half >= LINES; half /= 2) {
@@ -129,13 +131,14 @@ axeb_status gpu_keep_signs(queue *q, view a) {
     });
 }
 
-axeb_status gpu_measure(queue *q, view a, bool by_rows, line_measure *lines) {
+axeb_status gpu_measure(queue *q, view a, bool by_rows, const double *weights,
+                        line_measure *lines) {
     return with_type(a.type, [&](auto zero) {
         using V = decltype(zero);
         if (by_rows)
             return launch(q, grid{divide_up(a.rows, WARP / 2)}, measure_lines<V, WARP / 2>,
-                          a.values, a.rows, a.cols, 1, a.stride, lines);
+                          a.values, a.rows, a.cols, 1, a.stride, weights, lines);
         return launch(q, grid{a.cols}, measure_lines<V, 1>, a.values, a.cols, a.rows, a.stride, 1,
-                      lines);
+                      weights, lines);
     });
 }

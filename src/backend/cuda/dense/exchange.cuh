@@ -10,7 +10,7 @@ constexpr int MOST_BLOCKS = 16;
 using packet = uint4;
 
 struct alignas(4) place {
-    int16_t position, row;
+    uint16_t position, row;
 };
 
 // A candidate for the pivot, with all that eliminating by it needs.

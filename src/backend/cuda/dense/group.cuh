@@ -149,7 +149,7 @@ class column_group {
                     ours.entries[c] = x[r][c];
                 shared.our_multiplier = l[r];
                 ours.inverse = inverse_or_zero(head[r]), ours.rough = best.rough();
-                ours.where = {int16_t(position[r]), int16_t(row(r))};
+                ours.where = {uint16_t(position[r]), uint16_t(row(r))};
             }
     }
 
@@ -193,8 +193,8 @@ class column_group {
             l[r] = head[r] * inverse;
 
         if (__builtin_expect(((last ^ first) != NUMBER) | (inverse == V(0)), false)) {
-            claim exact =
-                claim_of(offers[block].entries[0], offers[block].where.position, j, rivals);
+            claim exact = claim_of(offers[block].entries[0], offers[block].where.position, j,
+                                   rough ? rivals : 0);
             last_pivot = offers + exact_winner(exact, block);
             next = last_pivot->entries[1], where = last_pivot->where;
 #pragma unroll

@@ -10,14 +10,24 @@ struct dense_state {
     dense_tools tools[LANES + 1]; /* the last are the queue's own */
     cudaEvent_t marks[MOST_MARKS];
     int *mailboxes;
+
+    /* Made for the first split products. A lane that is not confined keeps its usual stream. */
+    gpu splitting[LANES];
+    struct partition *partition;
 };
 
 static axeb_status create_event(queue *q, cudaEvent_t *out) {
     return gpu_check(q, cudaEventCreateWithFlags(out, cudaEventDisableTiming));
 }
 
+static int priority_of(int lane) {
+    int lowest = 0, highest = 0;
+    (void)cudaDeviceGetStreamPriorityRange(&lowest, &highest);
+    return lane == URGENT ? highest : lowest - (lane == BULK);
+}
+
 static axeb_status equip(queue *q, struct dense_state *d) {
-    int cluster_size = find_cluster_size(q), lowest = 0, highest = 0;
+    int cluster_size = find_cluster_size(q);
     TRY(gpu_check(
         q, cudaHostAlloc((void **)&d->mailboxes, sizeof(int[LANES + 1]), cudaHostAllocMapped)));
     for (int k = 0; k <= LANES; k++) {
@@ -27,11 +37,10 @@ static axeb_status equip(queue *q, struct dense_state *d) {
         if (k != IDLE)
             TRY(blas_create(q, &d->tools[k].blas));
     }
-    TRY(gpu_check(q, cudaDeviceGetStreamPriorityRange(&lowest, &highest)));
     for (int k = 0; k < LANES; k++) {
-        int priority = k == URGENT ? highest : lowest - (k == BULK);
         cudaStream_t stream = NULL;
-        TRY(gpu_check(q, cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority)));
+        TRY(gpu_check(
+            q, cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority_of(k))));
         d->lanes[k] = *gpu_of(q);
         d->lanes[k].base.stream = stream;
         d->lanes[k].tools = &d->tools[k];
@@ -51,6 +60,10 @@ void gpu_release_dense(gpu *g) {
         if (d->tools[k].event)
             (void)cudaEventDestroy(d->tools[k].event);
     }
+    for (int k = 0; k < LANES; k++)
+        if (d->splitting[k].is_confined)
+            (void)cudaStreamDestroy(d->splitting[k].base.stream);
+    partition_destroy(d->partition);
     for (int k = 0; k < LANES && d->lanes[k].base.stream; k++)
         (void)cudaStreamDestroy(d->lanes[k].base.stream);
     for (int k = 0; k < MOST_MARKS && d->marks[k]; k++)
@@ -102,10 +115,10 @@ static axeb_status follow(queue *later, queue *earlier) {
     return lead(earlier, &later, 1);
 }
 
-static axeb_status overlap(queue *q, lane_work *work, void *argument) {
+static axeb_status overlap_on(queue *q, gpu *these, lane_work *work, void *argument) {
     queue *lanes[LANES];
     for (int k = 0; k < LANES; k++)
-        lanes[k] = &gpu_of(q)->dense->lanes[k].base;
+        lanes[k] = &these[k].base;
     TRY(lead(q, lanes, LANES));
     axeb_status status = work(argument, lanes);
     for (int k = 0; k < LANES; k++) {
@@ -113,6 +126,31 @@ static axeb_status overlap(queue *q, lane_work *work, void *argument) {
         status = status == AXEB_OK ? joined : status;
     }
     return status;
+}
+
+static axeb_status overlap(queue *q, lane_work *work, void *argument) {
+    return overlap_on(q, gpu_of(q)->dense->lanes, work, argument);
+}
+
+/* Only the urgent lane may use the multiprocessors that a strip needs. */
+static void make_splitting_lanes(struct dense_state *d) {
+    for (int k = 0; k < LANES; k++)
+        d->splitting[k] = d->lanes[k], d->splitting[k].splits_products = true;
+    d->partition = partition_create(d->lanes[URGENT].ordinal, d->tools[URGENT].cluster_size);
+    for (int k = URGENT + 1; k < LANES; k++)
+        partition_confine(d->partition, &d->splitting[k], priority_of(k));
+}
+
+/* The urgent lane's products have few columns, so it takes a third of the room. */
+static axeb_status overlap_splitting(queue *q, loan room, lane_work *work, void *argument) {
+    enum { ALIGNMENT = 1024 };
+    struct dense_state *d = gpu_of(q)->dense;
+    if (!d->splitting[URGENT].tools)
+        make_splitting_lanes(d);
+    int64_t third = room.bytes / 3 / ALIGNMENT * ALIGNMENT;
+    d->tools[URGENT].room = (loan){room.address, third};
+    d->tools[BULK].room = (loan){(char *)room.address + third, room.bytes - third};
+    return overlap_on(q, d->splitting, work, argument);
 }
 
 /* ---- Copies ---- */
@@ -179,6 +217,7 @@ const dense_backend gpu_dense_backend = {
     .prepare = prepare,
     .free_memory = free_memory,
     .overlap = overlap,
+    .overlap_splitting = overlap_splitting,
     .follow = follow,
 
     .copy = copy,
@@ -208,6 +247,9 @@ const dense_backend gpu_dense_backend = {
 
     .solve_triangle = gpu_solve_triangle,
     .keep_signs = gpu_keep_signs,
+
+    .rescale = gpu_rescale,
+    .project_out = gpu_project_out,
 
     .clear_findings = gpu_clear_findings,
     .find = gpu_find,

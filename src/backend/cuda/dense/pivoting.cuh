@@ -125,7 +125,7 @@ struct strip_job {
     // blocks. A block has two threads or more for each pivot.
     template <class Meet>
     __device__ void finish(const int *with, Meet meet) const {
-        constexpr int BATCH = 8;
+        constexpr int BATCH = 128 / sizeof(V);
         row_move mine = trace_move(with, 0, pivots ? strip.cols : 0, threadIdx.x);
         meet();
         if (!pivots)

@@ -234,12 +234,6 @@ __global__ void __launch_bounds__(Tile::THREADS)
 #endif
 }
 
-template <class Real, int PARTS>
-matrix<Real> as_real(view a) {
-    a.rows *= PARTS, a.stride *= PARTS;
-    return matrix<Real>(a);
-}
-
 // The results take the place of the stages.
 template <class Real, int PARTS, class Tile, int RUN>
 axeb_status subtract_in_tiles(queue *q, view a, view b, view c) {
@@ -272,9 +266,18 @@ axeb_status subtract_fastest(queue *q, view a, view b, view c) {
     return subtract(q, a, b, c);
 }
 
+bool repays_splitting(view c, int64_t terms) {
+    constexpr double LEAST_TERMS = 128, LEAST_PRODUCTS = 1 << 28;
+    double parts = type_is_complex(c.type) ? 2 : 1;
+    return parts * terms >= LEAST_TERMS &&
+           parts * c.rows * parts * terms * c.cols >= LEAST_PRODUCTS;
+}
+
 } // namespace
 
 axeb_status subtract_in_update(queue *q, view a, view b, view c) {
+    if (gpu_of(q)->splits_products && repays_splitting(c, a.cols))
+        return subtract_by_halves(q, a, b, c);
     if (!gpu_of(q)->fast_doubles || view_is_empty(c) || std::max(c.rows, c.cols) > INT32_MAX / 4)
         return blas_multiply(q, c, LOSES, as_it_is(a), as_it_is(b));
     return with_parts(c.type, [&](auto real, auto parts) {

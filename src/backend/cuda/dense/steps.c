@@ -1,29 +1,47 @@
 /* The steps of an LU: their sizes, and the kernels that take them. */
 #include "dense.h"
 
-enum { FIRST_WIDTH = 256 };
+enum { FIRST_WIDTH = 256, DOUBLINGS = 5, WIDE_ROW = 4096 };
 enum { LONGEST_SUM = 8 }; /* terms for each column of a product */
 
-/* Orders of a real, square trailing matrix, as measured on an H200. */
-enum { LOOK_AHEAD_FROM = 640, UPDATE_BOUND_FROM = 5120 };
+/* Orders of a real, square trailing matrix, as measured on Hopper. */
+enum { LOOK_AHEAD_FROM = 640, SPLITTING_FROM = 2048 };
+enum { NARROWING_FROM = 6144, NARROWING_FROM_WITH_SLOW_DOUBLES = 2048 };
+
+typedef struct pace {
+    double width_doubles_above[DOUBLINGS];
+    double update_bound_from;
+} pace;
+
+static const pace plain_pace = {{LOOK_AHEAD_FROM, 4608, 8192, 13312, 22528}, 5120};
+static const pace split_pace = {{LOOK_AHEAD_FROM, 4608, 6144, 9216, 22528}, 16384};
 
 /* A wide panel makes the update efficient, but lengthens the chain of work that cannot overlap. */
-static int64_t panel_width(double order) {
-    static const double doubles_above[] = {LOOK_AHEAD_FROM, 4608, 8192, 13312, 22528};
+static int64_t panel_width(const pace *p, double order) {
     int64_t width = 64;
-    for (size_t k = 0; k < sizeof doubles_above / sizeof *doubles_above; k++)
-        width *= order > doubles_above[k] ? 2 : 1;
+    for (int k = 0; k < DOUBLINGS; k++)
+        width *= order > p->width_doubles_above[k] ? 2 : 1;
     return width;
 }
 
+static bool narrowing_pays(const gpu *g, double order) {
+    return g->slow_doubles ? order >= NARROWING_FROM_WITH_SLOW_DOUBLES
+                           : g->fast_halves && order >= NARROWING_FROM;
+}
+
 lu_plan gpu_plan(const queue *q, axeb_type type, int64_t rows, int64_t cols) {
+    const gpu *g = (const gpu *)q;
+    const pace *p = g->splits_products ? &split_pace : &plain_pace;
     double order = real_order(type, rows, cols);
-    int64_t strip_width = cluster_strip_width(q, type, rows);
-    return (lu_plan){.panel_width = panel_width(order),
-                     .first_width = FIRST_WIDTH,
+    int64_t width = panel_width(p, order), strip_width = cluster_strip_width(q, type, rows);
+    return (lu_plan){.panel_width = width,
+                     .first_width = larger(g->splits_products ? width / 2 : 0, FIRST_WIDTH),
                      .strip_width = strip_width ? strip_width : GRID_STRIP_WIDTH,
-                     .panel_bound = order <= UPDATE_BOUND_FROM,
-                     .no_look_ahead = order <= LOOK_AHEAD_FROM};
+                     .panel_bound = order <= p->update_bound_from,
+                     .no_look_ahead = order <= LOOK_AHEAD_FROM,
+                     .narrowing_pays = narrowing_pays(g, order),
+                     .splitting_pays = g->fast_halves && order >= SPLITTING_FROM,
+                     .wide_columns = gpu_wide_columns(q, type, rows)};
 }
 
 axeb_status gpu_factor_strip(queue *q, view panel, span strip, swaps s) {
@@ -35,6 +53,8 @@ axeb_status gpu_factor_strip(queue *q, view panel, span strip, swaps s) {
 /* Makes the swaps, and solves for the top of b. The triangle is halved until one kernel takes it.
  */
 static axeb_status solve_top(queue *q, view l, view b, swaps s) {
+    if (l.cols <= SMALL_TRIANGLE && !s.with && b.cols >= WIDE_ROW && takes_wide_row(q, b.type))
+        return solve_wide_row(q, l, b);
     if (l.cols <= SMALL_TRIANGLE)
         return swap_and_solve(q, l, b, s);
     span top = {0, l.cols};

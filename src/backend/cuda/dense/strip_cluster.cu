@@ -9,15 +9,19 @@
 
 namespace {
 
-constexpr int FEWEST_THREADS = BLOCK / 2, MOST_ROWS = 8;
-static_assert(MOST_BLOCKS * BLOCK * MOST_ROWS - 1 <= INT16_MAX);
+constexpr int FEWEST_THREADS = BLOCK / 2;
+
+// To a thread.
+template <class V>
+constexpr int MOST_ROWS = sizeof(V) == 4 ? 16 : 8;
+static_assert(MOST_BLOCKS * BLOCK * MOST_ROWS<float> - 1 <= UINT16_MAX);
 
 // Shared memory limits the strip. Registers limit the group, and so does the length of an offer.
 template <class V>
 constexpr int STRIP_WIDTH = sizeof(V) == 16 ? 32 : 64;
 
 template <class V, int ROWS>
-constexpr int GROUP_WIDTH = STRIP_WIDTH<V> / std::max(ROWS, 2);
+constexpr int GROUP_WIDTH = std::min<int>(STRIP_WIDTH<V> / 2, 512 / sizeof(V) / ROWS);
 
 #if __CUDA_ARCH__ >= 900
 
@@ -72,7 +76,7 @@ struct earlier_groups {
     template <int ROWS>
     __device__ void subtract_from(column_group<V, ROWS, WIDTH> &group, matrix<V> a,
                                   int done) const {
-        constexpr int BATCH = ROWS == MOST_ROWS || sizeof(V) > 8 ? 2 : 4;
+        constexpr int BATCH = ROWS == MOST_ROWS<V> || sizeof(V) > 8 ? 2 : 4;
         V l[BATCH][ROWS], next[BATCH][ROWS];
         const V *column = &a(group.row(0), 0);
         auto fetch = [&](int first) {
@@ -149,7 +153,7 @@ axeb_status allow_large_clusters(queue *q, Kernel kernel) {
 template <class V, int ROWS = 1>
 axeb_status factor_thinly(queue *q, strip_job<V> job) {
     int blocks = tools_of(q)->cluster_size, needed = divide_up(job.strip.rows, ROWS);
-    if constexpr (ROWS < MOST_ROWS)
+    if constexpr (ROWS < MOST_ROWS<V>)
         if (blocks * BLOCK < needed)
             return factor_thinly<V, 2 * ROWS>(q, job);
     int threads = blocks * FEWEST_THREADS >= needed ? FEWEST_THREADS : BLOCK;
@@ -163,7 +167,7 @@ axeb_status factor_thinly(queue *q, strip_job<V> job) {
 } // namespace
 
 int find_cluster_size(queue *q) {
-    auto kernel = factor<double, MOST_ROWS>;
+    auto kernel = factor<double, MOST_ROWS<double>>;
     cudaLaunchConfig_t shape = {dim3(MOST_BLOCKS), dim3(BLOCK)};
     int most = 0;
     if (!gpu_of(q)->fast_paths || allow_large_clusters(q, kernel) != AXEB_OK ||
@@ -173,9 +177,10 @@ int find_cluster_size(queue *q) {
 }
 
 int64_t cluster_strip_width(const queue *q, axeb_type type, int64_t rows) {
-    if (rows > tools_of(q)->cluster_size * BLOCK * MOST_ROWS)
-        return 0;
-    return with_type(type, [](auto zero) { return STRIP_WIDTH<decltype(zero)>; });
+    return with_type(type, [&](auto zero) {
+        using V = decltype(zero);
+        return rows > tools_of(q)->cluster_size * BLOCK * MOST_ROWS<V> ? 0 : STRIP_WIDTH<V>;
+    });
 }
 
 axeb_status factor_in_cluster(queue *q, view panel, span strip, swaps s) {

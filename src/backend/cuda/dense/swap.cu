@@ -1,10 +1,13 @@
-// Row swaps. Each chunk of them is first turned into moves, which a block makes all at once.
+// Row swaps. Each chunk of them is first turned into moves, which a block makes all at once. For
+// many columns, the chunks are then joined into one permutation.
+#include "copies.cuh"
 #include "pivoting.cuh"
 
 namespace {
 
 constexpr int CHUNK = 512, CHUNK_MOVES = 2 * CHUNK, TRACERS = 128, MOST_COLUMNS = 4;
 constexpr int64_t MOST_STEPS = SCRATCH_BYTES / sizeof(row_move) / 2;
+constexpr int64_t MOST_JOINED_ROWS = SCRATCH_BYTES / 64;
 
 // How many blocks of that size a multiprocessor holds.
 #if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900
@@ -43,10 +46,101 @@ __global__ void __launch_bounds__(CHUNK_MOVES, sizeof(V) > 8 ? 1 : FULL_BLOCKS)
     }
 }
 
-axeb_status swap_within_scratch(queue *q, view a, swaps s, bool backward) {
+// The rows that move, in ascending order, and for each the place in that list of the row whose
+// contents it takes.
+struct permutation {
+    int *count;
+    row_move *moves;
+};
+
+// One block makes the moves in a column of row numbers. `places` is as long.
+__global__ void __launch_bounds__(CHUNK_MOVES)
+    join_moves(const row_move *moves, int chunks, matrix<int> sources, int *places, permutation p) {
+    __shared__ int counts[CHUNK_MOVES / WARP];
+    for (int row = threadIdx.x; row < sources.rows; row += CHUNK_MOVES)
+        sources(row, 0) = row;
+    for (int turn = 0; turn < chunks; turn++) {
+        row_move m = moves[turn * CHUNK_MOVES + threadIdx.x];
+        __syncthreads();
+        move_rows<1>(sources, 0, 1, m);
+    }
+    __syncthreads();
+
+    // Each warp counts and then lists the moving rows of one stretch.
+    int stretch = divide_up(sources.rows, CHUNK_MOVES) * WARP, top = threadIdx.x / WARP * stretch;
+    auto moving_at = [&](int row) {
+        return __ballot_sync(ALL_LANES, row < sources.rows && sources(row, 0) != row);
+    };
+    int mine = 0;
+#pragma unroll 8
+    for (int k = 0; k < stretch; k += WARP)
+        mine += __popc(moving_at(top + k + lane_index()));
+    counts[threadIdx.x / WARP] = mine;
+    __syncthreads();
+    int total = lanes_sum(counts[lane_index()], WARP);
+    int place = lanes_sum(lane_index() < threadIdx.x / WARP ? counts[lane_index()] : 0, WARP);
+    for (int k = 0, row = top + lane_index(); k < stretch; k += WARP, row += WARP) {
+        unsigned moving = moving_at(row);
+        if (int own = place + __popc(moving & ((1u << lane_index()) - 1));
+            moving >> lane_index() & 1)
+            places[row] = own, p.moves[own].to = row;
+        place += __popc(moving);
+    }
+    __syncthreads();
+    for (int k = threadIdx.x; k < total; k += CHUNK_MOVES)
+        p.moves[k].from = places[sources(p.moves[k].to, 0)];
+    *p.count = total;
+}
+
+// A block reads and writes its column in ascending order, which opens each page of memory once.
+template <class V>
+__global__ void __launch_bounds__(CHUNK_MOVES) permute(matrix<V> a, permutation p) {
+    extern __shared__ uint4 memory[];
+    V *held = reinterpret_cast<V *>(memory), *column = &a(0, blockIdx.x);
+    int count = *p.count;
+#pragma unroll 4
+    for (int k = threadIdx.x; k < count; k += blockDim.x)
+        copy_later<1>(held + k, column + __ldg(&p.moves[k].to), 1);
+    commit_copies();
+    await_copies<0>();
+#pragma unroll 4
+    for (int k = threadIdx.x; k < count; k += blockDim.x)
+        column[__ldg(&p.moves[k].to)] = held[__ldg(&p.moves[k].from)];
+}
+
+int64_t most_held(queue *q, view a) {
+    return gpu_of(q)->shared_bytes / type_size(a.type);
+}
+
+axeb_status permute_once(queue *q, view a, int64_t steps, row_move *moves) {
+    int64_t chunks = divide_up(steps, CHUNK), moving = smaller(2 * steps, a.rows);
+    auto sources = reinterpret_cast<int *>(moves + chunks * CHUNK_MOVES + moving);
+    permutation p = {sources + 2 * a.rows, moves + chunks * CHUNK_MOVES};
+    TRY(launch(q, grid{1, CHUNK_MOVES}, join_moves, moves, chunks,
+               matrix<int>(view_packed(a.type, a.rows, 1, sources)), sources + a.rows, p));
+    grid shape = {a.cols, moving > 4 * CHUNK_MOVES ? CHUNK_MOVES : CHUNK};
+    shape.shared_bytes = moving * type_size(a.type);
+    return with_type(a.type, [&](auto zero) {
+        using V = decltype(zero);
+        TRY(allow_shared_memory(q, permute<V>, gpu_of(q)->shared_bytes));
+        return launch(q, shape, permute<V>, matrix<V>(a), p);
+    });
+}
+
+// Joining takes some tens of microseconds.
+bool repays_joining(view a, int64_t steps) {
+    constexpr int64_t LEAST_SWAPS = 1 << 19, LEAST_COLUMNS = 256, MOST_ROWS_FOR_A_STEP = 128;
+    return steps * a.cols >= LEAST_SWAPS && a.cols >= LEAST_COLUMNS &&
+           a.rows <= smaller(steps * MOST_ROWS_FOR_A_STEP, MOST_JOINED_ROWS);
+}
+
+axeb_status swap_within_scratch(queue *q, view a, swaps s, bool backward, bool joins) {
     int64_t steps = span_length(s.steps), chunks = divide_up(steps, CHUNK);
     auto moves = static_cast<row_move *>(tools_of(q)->scratch);
     TRY(launch(q, grid{chunks * CHUNK_MOVES / TRACERS, TRACERS}, trace_moves, s, backward, moves));
+
+    if (joins)
+        return permute_once(q, a, steps, moves);
 
     // Many chunks pass over a column many times, so a block takes only one, and fetches it whole if
     // it would come to much of it anyway.
@@ -65,11 +159,15 @@ axeb_status swap_within_scratch(queue *q, view a, swaps s, bool backward) {
 axeb_status gpu_swap_rows(queue *q, view a, swaps s, bool backward) {
     if (!s.with || view_is_empty(a))
         return AXEB_OK;
-    int64_t steps = span_length(s.steps), pieces = divide_up(steps, MOST_STEPS);
+    int64_t steps = span_length(s.steps), most = MOST_STEPS;
+    bool joins = repays_joining(a, steps);
+    if (joins && a.rows > most_held(q, a))
+        most = most_held(q, a) / 2;
+    int64_t pieces = divide_up(steps, most);
     for (int64_t k = 0; k < pieces; k++) {
-        span piece = nth_span(backward ? pieces - 1 - k : k, MOST_STEPS, steps);
+        span piece = nth_span(backward ? pieces - 1 - k : k, most, steps);
         swaps part = {s.with, {s.steps.begin + piece.begin, s.steps.begin + piece.end}, s.origin};
-        TRY(swap_within_scratch(q, a, part, backward));
+        TRY(swap_within_scratch(q, a, part, backward, joins));
     }
     return AXEB_OK;
 }

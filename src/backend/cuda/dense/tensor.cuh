@@ -29,6 +29,12 @@ auto with_parts(axeb_type type, F f) {
     });
 }
 
+template <class Real, int PARTS>
+matrix<Real> as_real(view a) {
+    a.rows *= PARTS, a.stride *= PARTS;
+    return matrix<Real>(a);
+}
+
 inline bool is_aligned(view a) {
     return (uintptr_t(a.values) | a.stride * type_size(a.type)) % 16 == 0;
 }

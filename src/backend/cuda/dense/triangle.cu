@@ -6,26 +6,34 @@
 
 namespace {
 
-constexpr int FEW_COLUMNS = 3, MOST_BLOCKS = 1024;
+constexpr int FEW_COLUMNS = 3, WIDE_COLUMNS = 2, MOST_BLOCKS = 1024;
 
 template <class V>
 constexpr int BAND_OF = sizeof(V) > 8 ? WARP : 2 * WARP;
 
-// Every triangle is a lower one under some pair of steps, which may be negative.
-template <class V>
+// Each band waits for the last, so a large triangle of floats takes taller ones.
+constexpr int TALL_BAND = 4 * WARP, TALL_BANDS_FROM = 4096;
+
+__host__ __device__ constexpr int threads_for(int band) {
+    return band == TALL_BAND ? 2 * BLOCK : BLOCK;
+}
+
+// Every triangle is a lower one under some pair of steps, which may be negative. Its entries are
+// stored as T, and all arithmetic is in V.
+template <class V, class T>
 struct lower_system {
-    const V *corner;
+    const T *corner;
     V *b;
     int64_t row_step, column_step, b_step, b_stride;
     int order, columns;
-    bool unit, conjugated;
+    bool unit, is_transposed, conjugated;
 
     explicit lower_system(const triangular_system &s)
-        : corner(static_cast<V *>(s.t.values)), b(static_cast<V *>(s.b.values)), row_step(1),
+        : corner(static_cast<T *>(s.t.values)), b(static_cast<V *>(s.b.values)), row_step(1),
           column_step(s.t.stride), b_step(1), b_stride(s.b.stride), order(s.t.rows),
-          columns(s.b.cols), unit(is_unit(s.triangle)),
+          columns(s.b.cols), unit(is_unit(s.triangle)), is_transposed(s.op != AXEB_PLAIN),
           conjugated(s.op == AXEB_CONJUGATE_TRANSPOSE) {
-        if (s.op != AXEB_PLAIN)
+        if (is_transposed)
             std::swap(row_step, column_step);
         if (!runs_downward(&s)) {
             corner += (order - 1) * (row_step + column_step), b += order - 1;
@@ -34,7 +42,7 @@ struct lower_system {
     }
 
     __device__ V operator()(int row, int col) const {
-        V entry = row < order ? corner[row * row_step + col * column_step] : V(0);
+        V entry = row < order ? corner[row * row_step + col * column_step] : T(0);
         return conjugated ? conjugate(entry) : entry;
     }
     __device__ V diagonal(int row) const { return unit || row >= order ? V(1) : (*this)(row, row); }
@@ -53,8 +61,8 @@ __device__ V await(const V *unknown, int distance) {
     return x;
 }
 
-template <class V, int SLOTS>
-__device__ void substitute_carefully(V (&x)[SLOTS][1], const lower_system<V> &t, int top) {
+template <class V, class T, int SLOTS>
+__device__ void substitute_carefully(V (&x)[SLOTS][1], const lower_system<V, T> &t, int top) {
 #pragma unroll
     for (int slot = 0; slot < SLOTS; slot++)
 #pragma unroll 1
@@ -67,12 +75,96 @@ __device__ void substitute_carefully(V (&x)[SLOTS][1], const lower_system<V> &t,
         }
 }
 
-// `posted` holds each group's unknowns row by row.
-template <class V, int COLUMNS>
-__global__ void __launch_bounds__(BLOCK, sizeof(V) <= 8 && COLUMNS == 1 ? 3 : 2)
-    solve(lower_system<V> t, V *posted, unsigned *ticket) {
-    constexpr int BAND = BAND_OF<V>, SLOTS = BAND / WARP, SHARE = BAND / WARPS;
-    __shared__ V corner[BAND][BAND], parts[WARPS][COLUMNS][BAND];
+// Lane i gets the sum of x[i % COUNT] over the warp. Each exchange halves what a lane holds.
+template <class V, int COUNT>
+__device__ V transposed_sum(V (&x)[COUNT]) {
+#pragma unroll
+    for (int half = COUNT / 2; half > 0; half /= 2) {
+        bool upper = lane_index() & half;
+#pragma unroll
+        for (int i = 0; i < COUNT / 2; i++)
+            if (i < half)
+                x[i] = (upper ? x[i + half] : x[i]) +
+                       from_other_lane(upper ? x[i] : x[i + half], half);
+    }
+#pragma unroll
+    for (int distance = COUNT; distance < WARP; distance *= 2)
+        x[0] += from_other_lane(x[0], distance);
+    return x[0];
+}
+
+// The sums of a band's rows over the earlier bands. `posted` holds a group's unknowns row by row.
+template <class V, int COLUMNS, int BAND>
+struct band_sums {
+    static constexpr int SLOTS = BAND / WARP, TEAM = threads_for(BAND) / WARP, SHARE = BAND / TEAM;
+
+    V corner[BAND][BAND], parts[TEAM][COLUMNS][BAND];
+
+    // Where rows are neighbours in memory, lanes take them, and each warp some columns.
+    template <class T>
+    __device__ void add_down(const lower_system<V, T> &t, int band, const V *posted) {
+        int warp = threadIdx.x / WARP, lane = lane_index();
+        V sums[SLOTS][COLUMNS] = {};
+        each_held<SLOTS, COLUMNS>(
+            warp == 0 ? t.order - band * BAND : 0, t.columns,
+            [&](int s, int c, int i) { sums[s][c] = t.side(band * BAND + i, c); });
+        for (int earlier = 0; earlier < band; earlier++) {
+            int first = earlier * BAND + warp * SHARE;
+            V entries[SHARE][SLOTS];
+#pragma unroll
+            for (int k = 0; k < SHARE; k++)
+#pragma unroll
+                for (int s = 0; s < SLOTS; s++)
+                    entries[k][s] = t(band * BAND + s * WARP + lane, first + k);
+            V known = await(posted + first * COLUMNS + lane % (SHARE * COLUMNS), band - earlier);
+#pragma unroll
+            for (int k = 0; k < SHARE; k++)
+#pragma unroll
+                for (int c = 0; c < COLUMNS; c++) {
+                    V unknown = from_lane(known, k * COLUMNS + c);
+#pragma unroll
+                    for (int s = 0; s < SLOTS; s++)
+                        sums[s][c] = minus_product(sums[s][c], entries[k][s], unknown);
+                }
+        }
+        each_held<SLOTS, COLUMNS>(BAND, COLUMNS,
+                                  [&](int s, int c, int i) { parts[warp][c][i] = sums[s][c]; });
+    }
+
+    // Where columns are, a lane takes one, and its warp some rows. So each row has SLOTS parts.
+    template <class T>
+    __device__ void add_across(const lower_system<V, T> &t, int band, const V *posted) {
+        constexpr int ROWS = SHARE * SLOTS;
+        int slot = threadIdx.x / WARP % SLOTS, top = threadIdx.x / BAND * ROWS, lane = lane_index();
+        V sums[ROWS] = {}, own = V(0);
+        if (int row = band * BAND + top + lane; slot == 0 && lane < ROWS && row < t.order)
+            own = t.side(row, 0);
+        for (int earlier = 0; earlier < band; earlier++) {
+            int col = earlier * BAND + slot * WARP + lane;
+            V entries[ROWS];
+#pragma unroll
+            for (int i = 0; i < ROWS; i++)
+                entries[i] = t(band * BAND + top + i, col);
+            V known = await(posted + col, band - earlier);
+#pragma unroll
+            for (int i = 0; i < ROWS; i++)
+                sums[i] = minus_product(sums[i], entries[i], known);
+        }
+        V total = transposed_sum(sums);
+        if (lane < ROWS)
+            parts[slot][0][top + lane] = own + total;
+    }
+};
+
+template <class V, class T, int COLUMNS, int BAND>
+__global__ void __launch_bounds__(threads_for(BAND), BAND == TALL_BAND                ? 1
+                                                     : sizeof(V) <= 8 && COLUMNS == 1 ? 3
+                                                                                      : 2)
+    solve(lower_system<V, T> t, V *posted, unsigned *ticket) {
+    using sums = band_sums<V, COLUMNS, BAND>;
+    constexpr int SLOTS = sums::SLOTS;
+    extern __shared__ uint4 memory[];
+    auto &shared = *reinterpret_cast<sums *>(memory);
     int groups = COLUMNS == 1 ? 1 : divide_up(t.columns, COLUMNS), number = take_ticket(ticket);
     int band = number / groups, group = number % groups, top = band * BAND;
     int warp = threadIdx.x / WARP, lane = lane_index();
@@ -80,45 +172,21 @@ __global__ void __launch_bounds__(BLOCK, sizeof(V) <= 8 && COLUMNS == 1 ? 3 : 2)
     posted += int64_t(group) * COLUMNS * t.order;
 
     // The corner's rows are divided by their diagonal entries beforehand.
-    V sums[SLOTS][COLUMNS] = {}, inverse[SLOTS];
+    V inverse[SLOTS];
 #pragma unroll
     for (int s = 0; s < SLOTS; s++) {
         int i = s * WARP + lane, row = top + i;
         inverse[s] = inverse_or_zero(t.diagonal(row));
 #pragma unroll 4
-        for (int k = warp; k < BAND; k += WARPS)
-            corner[k][i] = k < i ? t(row, top + k) * inverse[s] : V(0);
-#pragma unroll
-        for (int c = 0; c < COLUMNS; c++)
-            if (warp == 0 && row < t.order && c < t.columns)
-                sums[s][c] = t.side(row, c);
+        for (int k = warp; k < BAND; k += sums::TEAM)
+            shared.corner[k][i] = k < i ? t(row, top + k) * inverse[s] : V(0);
     }
 
-    for (int earlier = 0; earlier < band; earlier++) {
-        int first = earlier * BAND + warp * SHARE;
-        V entries[SHARE][SLOTS];
-#pragma unroll
-        for (int k = 0; k < SHARE; k++)
-#pragma unroll
-            for (int s = 0; s < SLOTS; s++)
-                entries[k][s] = t(top + s * WARP + lane, first + k);
-        V known = await(posted + first * COLUMNS + lane % (SHARE * COLUMNS), band - earlier);
-#pragma unroll
-        for (int k = 0; k < SHARE; k++)
-#pragma unroll
-            for (int c = 0; c < COLUMNS; c++) {
-                V unknown = from_lane(known, k * COLUMNS + c);
-#pragma unroll
-                for (int s = 0; s < SLOTS; s++)
-                    sums[s][c] = minus_product(sums[s][c], entries[k][s], unknown);
-            }
-    }
-
-#pragma unroll
-    for (int s = 0; s < SLOTS; s++)
-#pragma unroll
-        for (int c = 0; c < COLUMNS; c++)
-            parts[warp][c][s * WARP + lane] = sums[s][c];
+    bool across = COLUMNS == 1 && t.is_transposed;
+    if (across)
+        shared.add_across(t, band, posted);
+    else
+        shared.add_down(t, band, posted);
     __syncthreads();
     if (warp >= COLUMNS)
         return;
@@ -128,13 +196,14 @@ __global__ void __launch_bounds__(BLOCK, sizeof(V) <= 8 && COLUMNS == 1 ? 3 : 2)
 #pragma unroll
     for (int s = 0; s < SLOTS; s++) {
 #pragma unroll
-        for (int from = 0; from < WARPS; from++)
-            rest[s][0] += parts[from][warp][s * WARP + lane];
+        for (int from = 0; from < sums::TEAM; from++)
+            if (from < SLOTS || !across)
+                rest[s][0] += shared.parts[from][warp][s * WARP + lane];
         x[s][0] = rest[s][0] * inverse[s];
     }
 #pragma unroll
     for (int k = 0; k < BAND; k += STRIDE)
-        substitute<BAND>(x, k / WARP, k, corner[k]);
+        substitute<BAND>(x, k / WARP, k, shared.corner[k]);
     bool extreme = false;
 #pragma unroll
     for (int s = 0; s < SLOTS; s++)
@@ -151,14 +220,22 @@ __global__ void __launch_bounds__(BLOCK, sizeof(V) <= 8 && COLUMNS == 1 ? 3 : 2)
     });
 }
 
-template <class V, int COLUMNS>
-axeb_status solve_at_once(queue *q, lower_system<V> t) {
-    static_assert(MOST_BLOCKS * BAND_OF<V> * COLUMNS * sizeof(V) <= SCRATCH_BYTES);
-    int64_t bands = divide_up(t.order, BAND_OF<V>), groups = divide_up(t.columns, COLUMNS);
+template <int COLUMNS, class V, class T, int BAND = BAND_OF<V>>
+axeb_status solve_at_once(queue *q, lower_system<V, T> t) {
+    static_assert(MOST_BLOCKS * BAND * COLUMNS * sizeof(V) <= SCRATCH_BYTES);
+    if constexpr (sizeof(T) == 4 && BAND < TALL_BAND)
+        if (t.order >= TALL_BANDS_FROM &&
+            sizeof(band_sums<V, COLUMNS, TALL_BAND>) < gpu_of(q)->shared_bytes)
+            return solve_at_once<COLUMNS, V, T, TALL_BAND>(q, t);
+    int64_t bands = divide_up(t.order, BAND), groups = divide_up(t.columns, COLUMNS);
     void *posted = tools_of(q)->scratch;
+    grid shape = {bands * groups, threads_for(BAND)};
+    shape.shared_bytes = sizeof(band_sums<V, COLUMNS, BAND>);
+    if (BAND == TALL_BAND)
+        TRY(allow_shared_memory(q, solve<V, T, COLUMNS, BAND>, shape.shared_bytes));
     if (bands > 1)
         TRY(gpu_fill_ones(q, posted, groups * t.order * COLUMNS * sizeof(V)));
-    return launch(q, grid{bands * groups}, solve<V, COLUMNS>, t, posted, &gpu_of(q)->pad->ticket);
+    return launch(q, shape, solve<V, T, COLUMNS, BAND>, t, posted, &gpu_of(q)->pad->ticket);
 }
 
 // Halves the triangle until one kernel can take it, which turns the rest into products.
@@ -166,9 +243,8 @@ template <class V>
 axeb_status solve_by_halves(queue *q, triangular_system s) {
     int64_t bands = divide_up(s.t.rows, BAND_OF<V>);
     if (bands == 1 || bands * divide_up(s.b.cols, FEW_COLUMNS) <= MOST_BLOCKS) {
-        lower_system<V> whole(s);
-        return s.b.cols == 1 ? solve_at_once<V, 1>(q, whole)
-                             : solve_at_once<V, FEW_COLUMNS>(q, whole);
+        lower_system<V, V> whole(s);
+        return s.b.cols == 1 ? solve_at_once<1>(q, whole) : solve_at_once<FEW_COLUMNS>(q, whole);
     }
     halves h = halve(s, BAND_OF<V>);
     TRY(solve_by_halves<V>(q, h.first));
@@ -178,10 +254,17 @@ axeb_status solve_by_halves(queue *q, triangular_system s) {
 
 } // namespace
 
+// Complex doubles would need bands so low that they lose more than they gain.
+int64_t gpu_wide_columns(const queue *q, axeb_type type, int64_t order) {
+    constexpr int64_t MOST = 2 * WIDE_COLUMNS, TALLEST = SCRATCH_BYTES / MOST / sizeof(double);
+    return type != AXEB_FLOAT || ((const gpu *)q)->slow_doubles || order > TALLEST ? 0 : MOST;
+}
+
 axeb_status gpu_solve_triangle(queue *q, view t, axeb_triangle triangle, axeb_op op, view b) {
+    triangular_system s = {t, triangle, op, b};
     if (view_is_empty(b))
         return AXEB_OK;
-    return with_type(t.type, [&](auto zero) {
-        return solve_by_halves<decltype(zero)>(q, {t, triangle, op, b});
-    });
+    if (b.type != t.type)
+        return solve_at_once<WIDE_COLUMNS>(q, lower_system<double, float>(s));
+    return with_type(t.type, [&](auto zero) { return solve_by_halves<decltype(zero)>(q, s); });
 }

@@ -1,0 +1,70 @@
+/* Products of FP16 matrices, by cuBLASLt. */
+#include <cublasLt.h>
+
+#include "blas.h"
+
+typedef struct description {
+    cublasLtMatmulDescOpaque_t product;
+    cublasLtMatrixLayoutOpaque_t a, b, c;
+    cublasLtMatmulPreferenceOpaque_t wishes;
+} description;
+
+static cublasStatus_t lay_out(const blas_halves *lt, cublasLtMatrixLayoutOpaque_t *layout,
+                              cudaDataType type, view a) {
+    return lt->init_layout(layout, sizeof *layout, type, (uint64_t)a.rows, (uint64_t)a.cols,
+                           a.stride);
+}
+
+/* The largest power of two, up to 256, that divides the address of each column. */
+static uint32_t alignment_of(view c) {
+    uintptr_t bits = (uintptr_t)c.values | (uintptr_t)c.stride * sizeof(float) | 256;
+    return (uint32_t)(bits & -bits);
+}
+
+static bool describe(const blas_halves *lt, const gpu *g, view c, view a, view b, description *d) {
+    const uint64_t room = SCRATCH_BYTES;
+    const uint32_t alignment = alignment_of(c);
+    return !lt->init_product(&d->product, sizeof d->product, CUBLAS_COMPUTE_32F, CUDA_R_32F) &&
+           !lt->set_product(&d->product, CUBLASLT_MATMUL_DESC_SM_COUNT_TARGET, &g->multiprocessors,
+                            sizeof(int)) &&
+           !lay_out(lt, &d->a, CUDA_R_16F, a) && !lay_out(lt, &d->b, CUDA_R_16F, b) &&
+           !lay_out(lt, &d->c, CUDA_R_32F, c) && !lt->init_wishes(&d->wishes, sizeof d->wishes) &&
+           !lt->set_wish(&d->wishes, CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, &room,
+                         sizeof room) &&
+           !lt->set_wish(&d->wishes, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES, &alignment,
+                         sizeof alignment) &&
+           !lt->set_wish(&d->wishes, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES, &alignment,
+                         sizeof alignment);
+}
+
+/* Larger clusters would leave out a tenth of a partition's multiprocessors. */
+static void prefer_pairs(const blas_halves *lt, cublasLtHandle_t handle, description *d,
+                         cublasLtMatmulAlgo_t *way) {
+    const uint16_t pair = CUBLASLT_CLUSTER_SHAPE_1x2x1;
+    cublasLtMatmulAlgo_t paired = *way;
+    cublasLtMatmulHeuristicResult_t checked;
+    if (!lt->set_way(&paired, CUBLASLT_ALGO_CONFIG_CLUSTER_SHAPE_ID, &pair, sizeof pair) &&
+        !lt->check_way(handle, &d->product, &d->a, &d->b, &d->c, &d->c, &paired, &checked) &&
+        checked.workspaceSize <= SCRATCH_BYTES)
+        *way = paired;
+}
+
+axeb_status blas_add_halves(queue *q, view c, float alpha, view a, view b) {
+    const blas *library = tools_of(q)->blas;
+    const blas_halves *lt = &library->halves;
+    cublasLtHandle_t handle = (cublasLtHandle_t)library->handle;
+    const float one = 1;
+    description d;
+    cublasLtMatmulHeuristicResult_t best;
+    int found = 0;
+    if (describe(lt, gpu_of(q), c, a, b, &d))
+        TRY(blas_check(q, lt->find_ways(handle, &d.product, &d.a, &d.b, &d.c, &d.c, &d.wishes, 1,
+                                        &best, &found)));
+    if (found == 0)
+        return blas_check(q, CUBLAS_STATUS_NOT_SUPPORTED);
+    if (gpu_of(q)->is_confined)
+        prefer_pairs(lt, handle, &d, &best.algo);
+    return blas_check(q, lt->multiply(handle, &d.product, &alpha, a.values, &d.a, b.values, &d.b,
+                                      &one, c.values, &d.c, c.values, &d.c, &best.algo,
+                                      tools_of(q)->scratch, SCRATCH_BYTES, stream_of(q)));
+}
