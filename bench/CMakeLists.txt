@@ -15,6 +15,7 @@ add_executable(axeb-bench
   lu/measure.c lu/ours.c lu/problem.c lu/suite.c
   panel/suite.c
   qr/check.c qr/measure.c qr/problem.c qr/suite.c
+  refine/measure.c refine/problem.c refine/suite.c
   sparse/calls.c sparse/dropin.c sparse/measure.c sparse/ours.c sparse/problem.c
   sparse/race.c sparse/reference.c sparse/suite.c sparse/turns.c)
 target_link_libraries(axeb-bench PRIVATE axeb_bench_common axeb_bench_support axeb_pot3d)
@@ -28,7 +29,7 @@ function(axeb_bench_peer name)
 endfunction()
 
 if(AXEB_HAVE_CUDA)
-  target_sources(axeb_bench_common PRIVATE common/gpu.c common/random.cu)
+  target_sources(axeb_bench_common PRIVATE common/gpu.c common/random.cu common/row_sums.cu)
   target_compile_definitions(axeb_bench_common PRIVATE AXEB_BENCH_CUDA)
   target_link_libraries(axeb_bench_common PRIVATE CUDA::cudart_static)
 endif()
@@ -49,7 +50,8 @@ endif()
 
 if(AXEB_HAVE_CUDA AND TARGET CUDA::cusolver AND TARGET CUDA::cublas)
   axeb_bench_gpu_peer(cusolver
-    peers/cusolver/library.c peers/cusolver/lu.c peers/cusolver/qr.c peers/cusolver/upper.cu)
+    peers/cusolver/gesv.c peers/cusolver/library.c peers/cusolver/lu.c peers/cusolver/qr.c
+    peers/cusolver/upper.cu)
 endif()
 
 find_library(AXEB_OPENBLAS openblas)

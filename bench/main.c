@@ -10,7 +10,8 @@
 #include <unistd.h>
 
 static const suite *find_suite(const char *name) {
-    static const suite *const suites[] = {&sparse_suite, &lu_suite, &qr_suite, &panel_suite, NULL};
+    static const suite *const suites[] = {&sparse_suite, &lu_suite,    &qr_suite,
+                                          &refine_suite, &panel_suite, NULL};
     for (const suite *const *s = suites; *s; s++)
         if (strcmp(name, (*s)->name) == 0)
             return *s;

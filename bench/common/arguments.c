@@ -23,6 +23,8 @@ static const char usage[] =
     "                 relinked, dropin, dropin-cold and one-device\n"
     "  qr             dense QR; phases factor, explicit and explicit-ill; any case such as\n"
     "                 z:90000x64 may be named\n"
+    "  refine         dense solves from single-precision factors; phases total and fallback;\n"
+    "                 any case such as z:3000 may be named\n"
     "  panel          tall panels such as d:9000x256, and products: the scaling model's rates\n"
     "\n"
     "Options\n"
@@ -32,6 +34,7 @@ static const char usage[] =
     "  --repeat N     timed runs per figure (default: up to 7, fewer if they are slow)\n"
     "  --threads N    CPU threads (default: all; against PETSc, one for each of its ranks)\n"
     "  --no-peer      time axeb alone\n"
+    "  --no-irs       in refine, leave out cuSOLVER's refinement solver\n"
     "  --json         one JSON object per case and phase, in place of the table\n"
     "\n"
     "Options of the phase auto\n"
@@ -56,6 +59,7 @@ static const struct option options[] = {
     {"set", required_argument, NULL, 's'},
     {"peer-seconds", required_argument, NULL, 'S'},
     {"no-peer", no_argument, NULL, 'n'},
+    {"no-irs", no_argument, NULL, 'i'},
     {"peer-only", no_argument, NULL, 'o'},
     {"grid", required_argument, NULL, 'g'},
     {"block", required_argument, NULL, 'b'},
@@ -118,6 +122,9 @@ static void take_option(arguments *args, int key, const char *value) {
     case 'n':
         args->no_peer = true;
         break;
+    case 'i':
+        args->no_irs = true;
+        break;
     case 'o':
         args->peer_only = true;
         break;
@@ -160,6 +167,8 @@ arguments arguments_parse(int argc, char **argv) {
     args.suite = argv[optind];
     if (args.sets.count && (strcmp(args.suite, "sparse") != 0 || !wants_phase(&args, "auto")))
         die(EXIT_USAGE, "--set is an option of the sparse suite's phase auto");
+    if (args.no_irs && strcmp(args.suite, "refine") != 0)
+        die(EXIT_USAGE, "--no-irs is an option of the suite refine");
     if (args.sets.count && !args.phases.count)
         append(&args.phases, "auto");
     for (int i = optind + 1; i < argc; i++)

@@ -23,7 +23,7 @@ typedef struct arguments {
     words files, cases, phases, sets;
     int repeat, threads, peer_seconds; /* 0 unless given */
     layout layout, peer_layout;
-    bool json, no_peer, peer_only;
+    bool json, no_peer, no_irs, peer_only;
 } arguments;
 
 /* Exits after --help, and on bad usage. */

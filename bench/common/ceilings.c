@@ -34,23 +34,25 @@ double copy_bandwidth(const device *d) {
     return 2.0 * COPY_BYTES / t.ms;
 }
 
+typedef outcome product(axeb_dense a, axeb_dense b, axeb_dense c);
+
 typedef struct product_job {
-    const peer *library;
+    product *subtract;
     axeb_dense a, b, c;
 } product_job;
 
 static outcome multiply(void *user) {
     const product_job *job = user;
-    return job->library->subtract_product(job->a, job->b, job->c);
+    return job->subtract(job->a, job->b, job->c);
 }
 
 int64_t large_product_size(const device *d) {
     return d->space == AXEB_GPU ? 8192 : 3072;
 }
 
-double measure_product(const session *s, axeb_type type, int64_t n, int64_t depth) {
-    const device *d = &s->device;
-    product_job job = {s->library, device_random_matrix(d, type, n, depth, 0),
+static double rate_of(product *subtract, const device *d, axeb_type type, int64_t n,
+                      int64_t depth) {
+    product_job job = {subtract, device_random_matrix(d, type, n, depth, 0),
                        device_random_matrix(d, type, depth, n, 0),
                        device_random_matrix(d, type, n, n, 0)};
     trial t = {.warm_up = multiply, .run = multiply, .user = &job, .calls = 1};
@@ -58,6 +60,18 @@ double measure_product(const session *s, axeb_type type, int64_t n, int64_t dept
     void *blocks[] = {job.a.values, job.b.values, job.c.values};
     device_release(d, blocks, COUNT(blocks));
     return flops_of(type, (double)(n * n * depth)) / t.ms;
+}
+
+double measure_product(const session *s, axeb_type type, int64_t n, int64_t depth) {
+    return rate_of(s->library->subtract_product, &s->device, type, n, depth);
+}
+
+double split_product_rate(const session *s) {
+    static double rate;
+    int64_t n = large_product_size(&s->device);
+    if (rate == 0 && s->library->subtract_half_product)
+        rate = rate_of(s->library->subtract_half_product, &s->device, AXEB_FLOAT, n, n / 4) * 2 / 3;
+    return rate;
 }
 
 double product_rate(const session *s, axeb_type type) {

@@ -16,4 +16,7 @@ int64_t large_product_size(const device *d);
 /* That best rate. Measured once a type. */
 double product_rate(const session *s, axeb_type type);
 
+/* The same for floats multiplied as three products of FP16 halves; 0 without FP16. */
+double split_product_rate(const session *s);
+
 #endif

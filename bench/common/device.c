@@ -19,9 +19,16 @@ void draw_on_host(random_reals r) {
         draw(r, i);
 }
 
+static void host_sum_rows(row_sums r) {
+    for (int64_t j = 0; j < r.cols; j++)
+        for (int64_t i = 0; i < r.rows; i++)
+            r.sums[i] += modulus_at(r, i, j);
+}
+
 static void host_wait(void) {}
 
-static const memory host_memory = {allocate, free, host_copy, host_clear, draw_on_host, host_wait};
+static const memory host_memory = {allocate,     free,          host_copy, host_clear,
+                                   draw_on_host, host_sum_rows, host_wait};
 
 void require(const axeb_context *context, axeb_status status) {
     if (status != AXEB_OK)

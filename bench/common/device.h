@@ -4,6 +4,7 @@
 
 #include "dense.h"
 #include "random.h"
+#include "row_sums.h"
 
 /* A failure of any of these ends the program. */
 typedef struct memory {
@@ -12,6 +13,7 @@ typedef struct memory {
     void (*copy)(void *to, const void *from, size_t bytes); /* Either may be on the host. */
     void (*clear)(void *block, size_t bytes);
     void (*draw)(random_reals r);
+    void (*sum_rows)(row_sums r);
     void (*wait)(void); /* Returns when the device is idle. */
 } memory;
 

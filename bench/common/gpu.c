@@ -31,12 +31,18 @@ static void gpu_draw(random_reals r) {
     insist(cudaGetLastError(), "draw random numbers on the GPU");
 }
 
+static void gpu_sum_rows(row_sums r) {
+    sum_rows_on_gpu(r);
+    insist(cudaGetLastError(), "sum rows on the GPU");
+}
+
 static void gpu_wait(void) {
     insist(cudaDeviceSynchronize(), "finish the GPU's work");
 }
 
 const memory *gpu_memory(int ordinal) {
-    static const memory gpu = {gpu_allocate, gpu_release, gpu_copy, gpu_clear, gpu_draw, gpu_wait};
+    static const memory gpu = {gpu_allocate, gpu_release,  gpu_copy, gpu_clear,
+                               gpu_draw,     gpu_sum_rows, gpu_wait};
     insist(cudaSetDevice(ordinal), "select the GPU");
     return &gpu;
 }

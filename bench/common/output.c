@@ -30,6 +30,14 @@ void keep_best(figures *best, figures next) {
         *best = next;
 }
 
+void append_tried(char *text, size_t size, const char *name, figures f) {
+    size_t used = strlen(text);
+    char ms[16];
+    snprintf(ms, sizeof ms, "%.5g", f.ms);
+    snprintf(text + used, size - used, "%s%s=%s", used ? " " : "", name,
+             f.outcome == DONE ? ms : outcome_name(f.outcome));
+}
+
 result no_result(const char *case_name, int phase) {
     return (result){.case_name = case_name,
                     .group = "all",

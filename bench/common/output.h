@@ -20,6 +20,9 @@ figures no_figures(outcome why);
 /* The fastest run that passed counts. If none did, the first says why. */
 void keep_best(figures *best, figures next);
 
+/* Adds "name=ms", or the run's ending in place of its time, to the text of the note peer_tried. */
+void append_tried(char *text, size_t size, const char *name, figures f);
+
 /* A further key of a result. Its value is the text, or without one the number. */
 typedef struct note {
     const char *key, *text;

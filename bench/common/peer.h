@@ -32,12 +32,17 @@ typedef struct peer {
     const struct grid_contender *grid;
     const struct lu_contender *lu;
     const struct qr_peer *qr;
+    const struct gesv_peer *gesv;
 
     /* For the checks and floors of the dense suites, in the device's memory: c -= a b, c += a^H b,
      * and the Frobenius norm, which is not finite if an entry is not. */
     outcome (*subtract_product)(axeb_dense a, axeb_dense b, axeb_dense c);
     outcome (*add_adjoint_product)(axeb_dense a, axeb_dense b, axeb_dense c);
     outcome (*norm)(axeb_dense a, double *result);
+
+    /* For a floor, where there is FP16: c -= a b in floats, but with each float of a and b read as
+     * two halves, which doubles the depth. */
+    outcome (*subtract_half_product)(axeb_dense a, axeb_dense b, axeb_dense c);
 } peer;
 
 typedef struct peer_module {

@@ -37,7 +37,7 @@ typedef struct suite {
     .is_dense = true, .source_prefix = "", .cpu_peer = {"openblas", "OpenBLAS"},                   \
     .gpu_peer = {"cusolver", "cuSOLVER"}
 
-extern const suite sparse_suite, lu_suite, qr_suite, panel_suite;
+extern const suite sparse_suite, lu_suite, qr_suite, refine_suite, panel_suite;
 
 static inline const char *const *own_cases(const suite *s, const device *d) {
     return d->space == AXEB_GPU ? s->gpu_cases : s->cpu_cases;

@@ -23,9 +23,10 @@ void lu_task_free(lu_task *task);
 void restore_a(const lu_problem *p, const lu_task *task);
 void restore_b(const lu_problem *p, const lu_task *task);
 
-/* Each sets *error to a backward error. That of factors is the one of the peer's solve with them.
- */
+/* Sets *error to the backward error of the peer's solve with the factors. */
 outcome check_factors(const lu_problem *p, const lu_task *task, double *error);
+
+/* The same for x, which leaves b - A x in the problem's residual. */
 outcome check_solution(const lu_problem *p, const lu_task *task, double *error);
 
 #endif

@@ -4,8 +4,6 @@
 #include "reference.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <string.h>
 
 enum {
     DEFAULT_PEER_SECONDS = 60,
@@ -18,14 +16,6 @@ typedef struct race {
     figures best;
     char tried[MOST_VARIANTS * 48];
 } race;
-
-static void note_tried(race *r, const char *name, figures f) {
-    size_t used = strlen(r->tried);
-    char ms[16];
-    snprintf(ms, sizeof ms, "%.5g", f.ms);
-    snprintf(r->tried + used, sizeof r->tried - used, "%s%s=%s", used ? " " : "", name,
-             f.outcome == DONE ? ms : outcome_name(f.outcome));
-}
 
 static figures run_heat(const sparse_contender *who, sparse_problem *p, const variant *v) {
     figures f = measure(who, p, AUTO, v->setting, 1);
@@ -45,7 +35,7 @@ static void run_race(const arguments *args, const sparse_racer *racer, sparse_pr
         if (v->is_fallback && winner && !winner->is_fallback)
             break;
         figures f = run_heat(&racer->contender, p, v);
-        note_tried(r, v->name, f);
+        append_tried(r->tried, sizeof r->tried, v->name, f);
         keep_best(&r->best, f);
         if (r->best.setting == v->name) {
             winner = v;

@@ -8,7 +8,7 @@ target_link_libraries(bench_spoil PRIVATE axeb_mpi ${CMAKE_DL_LIBS})
 # The real functions must be in the global scope, also where only a module links libaxeb_mpi.
 target_link_options(bench_spoil PRIVATE LINKER:--no-as-needed)
 
-foreach(part grid.Benchmark grid.Model qr.Qr sparse.Auto sparse.Dropin sparse.Ranks)
+foreach(part grid.Benchmark grid.Model qr.Qr refine.Refine sparse.Auto sparse.Dropin sparse.Ranks)
   string(REGEX REPLACE ".*\\." bench_ name ${part})
   string(TOLOWER ${name} name)
   add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -B -m unittest test_${part}

@@ -63,6 +63,18 @@ axeb_status axeb_geqrf(axeb_context *context, const axeb_dense *a, void *tau) {
     return spoil(__func__, a->values, real(context, a, tau));
 }
 
+axeb_status axeb_dense_solve(axeb_context *context, axeb_op op, const axeb_dense *a,
+                             const axeb_dense *b, const axeb_dense *x, axeb_report *report) {
+    __typeof__(axeb_dense_solve) *real;
+    find_real(__func__, &real);
+    if (is_chosen("never_refines"))
+        axeb_set_option(context, "method", "lu");
+    axeb_status status = real(context, op, a, b, x, report);
+    if (is_chosen("x_is_a_little_off"))
+        *(double *)x->values += 1e-11;
+    return status;
+}
+
 static void scale(const axeb_dense *a, double factor) {
     for (int64_t k = 0; k < a->rows * a->cols; k++)
         ((double *)a->values)[k] *= factor;

@@ -56,6 +56,14 @@ static outcome add_adjoint_product(axeb_dense a, axeb_dense b, axeb_dense c) {
     return add_product(1, is_complex(a.type) ? CUBLAS_OP_C : CUBLAS_OP_T, a, b, c);
 }
 
+static outcome subtract_half_product(axeb_dense a, axeb_dense b, axeb_dense c) {
+    int m = (int)c.rows, n = (int)c.cols, k = 2 * (int)b.rows;
+    BLAS(cublasGemmEx(blas, CUBLAS_OP_T, CUBLAS_OP_N, m, n, k, signed_one(c.type, -1), a.values,
+                      CUDA_R_16F, k, b.values, CUDA_R_16F, k, signed_one(c.type, 1), c.values,
+                      CUDA_R_32F, m, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+    return DONE;
+}
+
 static outcome norm(axeb_dense a, double *result) {
     int64_t reals = (int64_t)dense_reals(a);
     float single = 0;
@@ -92,6 +100,8 @@ const peer axeb_bench_peer = {"cuSOLVER",
                               stop,
                               .lu = &cusolver_lu,
                               .qr = &cusolver_qr,
+                              .gesv = &cusolver_gesv,
                               .subtract_product = subtract_product,
                               .add_adjoint_product = add_adjoint_product,
-                              .norm = norm};
+                              .norm = norm,
+                              .subtract_half_product = subtract_half_product};

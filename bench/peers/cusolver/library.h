@@ -12,6 +12,7 @@ extern cusolverDnParams_t default_params, getrf_alg_1_params;
 
 extern const struct lu_contender cusolver_lu;
 extern const struct qr_peer cusolver_qr;
+extern const struct gesv_peer cusolver_gesv;
 
 outcome solver_outcome(cusolverStatus_t status, const char *call);
 #define SOLVER(call) TRY(solver_outcome((call), #call))

@@ -1,6 +1,7 @@
 /* The CPU peer of the dense suites: OpenBLAS, with as many threads as axeb. */
 #include "lu/contender.h"
 #include "qr.h"
+#include "refine/peer.h"
 
 #include <math.h>
 #include <stddef.h>
@@ -12,10 +13,13 @@ typedef void gemm(const char *op_a, const char *op_b, const int *m, const int *n
 typedef void getrf(const int *m, const int *n, void *a, const int *lda, int *pivots, int *info);
 typedef void getrs(const char *op, const int *n, const int *columns, const void *a, const int *lda,
                    const int *pivots, void *b, const int *ldb, int *info, size_t);
+typedef void gesv(const int *n, const int *columns, void *a, const int *lda, int *pivots, void *b,
+                  const int *ldb, int *info);
 
 gemm sgemm_, dgemm_, cgemm_, zgemm_;
 getrf sgetrf_, dgetrf_, cgetrf_, zgetrf_;
 getrs sgetrs_, dgetrs_, cgetrs_, zgetrs_;
+gesv dgesv_, zgesv_;
 float cblas_snrm2(int n, const float *x, int step);
 double cblas_dnrm2(int n, const double *x, int step);
 void openblas_set_num_threads(int threads);
@@ -69,10 +73,24 @@ static outcome solve(const lu_task *task) {
     return DONE;
 }
 
+static outcome factor_and_solve(const lu_task *task, int way, double *iterations) {
+    (void)way;
+    int n = (int)task->lu.rows, columns = (int)task->x.cols;
+    (is_complex(task->lu.type) ? zgesv_ : dgesv_)(
+        &n, &columns, task->lu.values, &n, task->pivots.rows, task->x.values, &n, task->info);
+    *iterations = 0;
+    return DONE;
+}
+
 /* OpenBLAS keeps its own workspace from call to call. */
 static outcome open_nothing(const lu_task *task) {
     (void)task;
     return DONE;
+}
+
+static outcome open_way(const lu_task *task, int way) {
+    (void)way;
+    return open_nothing(task);
 }
 
 static void close_nothing(void) {}
@@ -83,12 +101,14 @@ static int start(const device *d) {
 }
 
 static const lu_contender lu = {open_nothing, factor, solve, close_nothing, .setting_count = 1};
+static const gesv_peer whole = {open_way, factor_and_solve, close_nothing, 1, 1, {"gesv"}};
 
 const peer axeb_bench_peer = {"OpenBLAS",
                               start,
                               close_nothing,
                               .lu = &lu,
                               .qr = &openblas_qr,
+                              .gesv = &whole,
                               .subtract_product = subtract_product,
                               .add_adjoint_product = add_adjoint_product,
                               .norm = norm};
