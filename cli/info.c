@@ -17,7 +17,7 @@ static const char *advice(axeb_format format, const matrix *a, const survey *s) 
     if (s->empty_rows > 0)
         return "singular, since a row is empty";
     if (format.layout == AXEB_ARRAY)
-        return "dense, so --method lu is the default";
+        return "dense, so --method lu is the default, or refine where that is faster";
     if (s->missing_diagonal > 0)
         return "gaps in the diagonal stop plain ilu0 and jacobi, so leave the choice to axeb solve";
     if (s->zero_diagonal > 0)

@@ -57,8 +57,12 @@ bool is_named(const cli *c, const char *key) {
     return asked_for(c, key) && !option_is(c, key, "auto");
 }
 
+bool names_lu(const cli *c) {
+    return option_is(c, "method", "lu") || option_is(c, "method", "refine");
+}
+
 bool names_dense_method(const cli *c) {
-    return option_is(c, "method", "lu") || option_is(c, "method", "qr");
+    return names_lu(c) || option_is(c, "method", "qr");
 }
 
 bool names_sparse_method(const cli *c) {

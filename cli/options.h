@@ -14,6 +14,7 @@ bool option_is(const cli *c, const char *key, const char *value);
 /* Whether either gives it a value other than auto. */
 bool is_named(const cli *c, const char *key);
 
+bool names_lu(const cli *c); /* in double precision, or refined from single */
 bool names_dense_method(const cli *c);
 bool names_sparse_method(const cli *c);
 

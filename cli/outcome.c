@@ -14,12 +14,20 @@ outcome outcome_blank(void) {
                                .flop_rate = NAN,
                                .device = "",
                                .device_reason = "",
-                               .warning = ""}};
+                               .warning = "",
+                               .account = ""}};
 }
 
 axeb_status outcome_take_x(cli *c, outcome *o, int64_t rows) {
     o->x = allocate(c, rows * o->system.b.count, (size_t)o->system.a.width * sizeof *o->x);
     return o->x ? AXEB_OK : AXEB_OUT_OF_MEMORY;
+}
+
+void outcome_keep_words(outcome *o, const axeb_report *report) {
+    if (*report->warning)
+        snprintf(o->words.warning, sizeof o->words.warning, "%s", report->warning);
+    if (*report->account)
+        snprintf(o->words.account, sizeof o->words.account, "%s", report->account);
 }
 
 void outcome_add(outcome *o, const axeb_report *part) {
@@ -30,10 +38,7 @@ void outcome_add(outcome *o, const axeb_report *part) {
     t->ordering = part->ordering;
     t->fill = part->fill;
     t->condition_estimate = part->condition_estimate;
-    if (*part->warning)
-        snprintf(o->words.warning, sizeof o->words.warning, "%s", part->warning);
-    if (*part->account)
-        snprintf(o->words.account, sizeof o->words.account, "%s", part->account);
+    outcome_keep_words(o, part);
     t->iterations += part->iterations;
     t->restarts += part->restarts;
     t->relative_residual = fmax(t->relative_residual, part->relative_residual);
@@ -143,11 +148,12 @@ static const char *manner(const outcome *o) {
     return excess > 0 ? " for least squares" : excess < 0 ? " for the least norm" : "";
 }
 
-/* The iterations of a sparse direct solve are not all refinement, so its account tells of them. */
+/* After a sparse direct solve or a fallback, not all the iterations have refined x. The account
+ * then tells of them. */
 static void report_factored(const cli *c, const outcome *o, axeb_status solved) {
     const axeb_report *t = &o->total;
     char steps[64] = "", columns[64] = "";
-    if (t->iterations > 0 && !is_direct(t))
+    if (t->iterations > 0 && !is_direct(t) && !t->fell_back)
         snprintf(steps, sizeof steps, " after %" PRId64 " step%s of refinement", t->iterations,
                  plural(t->iterations));
     if (o->columns_done > 1)
@@ -239,6 +245,7 @@ void json_outcome(json *j, const outcome *o) {
     json_text(j, "method", unless_empty(t->method));
     json_text(j, "precond", unless_empty(t->precond));
     json_text(j, "factor_precision", unless_empty(t->factor_precision));
+    json_truth(j, "fell_back", t->fell_back);
     json_text(j, "ordering", unless_empty(t->ordering));
     json_number(j, "fill", t->fill > 0 ? t->fill : NAN);
     json_account(j, o->words.account);

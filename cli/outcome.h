@@ -28,6 +28,8 @@ typedef struct outcome {
 outcome outcome_blank(void);
 /* Room for so many rows of each column of x. */
 axeb_status outcome_take_x(cli *c, outcome *o, int64_t rows);
+/* Copies the report's warning and account, where it has them. */
+void outcome_keep_words(outcome *o, const axeb_report *report);
 /* The report of a sparse solve, for one column or more. */
 void outcome_add(outcome *o, const axeb_report *part);
 

@@ -32,9 +32,9 @@ static axeb_status check_options(cli *c, const outcome *o) {
         return check_sparse_options(c, &o->system);
     if (o->method == BY_LU)
         return refuse_sparse_options(
-            c, option_is(c, "method", "lu")
-                   ? "LU"
-                   : "LU, the default for a dense matrix; add --method bicgstab");
+            c, option_is(c, "method", "refine") ? "refined LU"
+               : names_lu(c)                    ? "LU"
+                             : "LU, the default for a dense matrix; add --method bicgstab");
     const char *work =
         option_is(c, "method", "qr") ? "QR" : "QR, the method for a matrix that is not square";
     TRY(refuse_sparse_options(c, work));
@@ -57,7 +57,7 @@ static axeb_status solve(cli *c, outcome *o) {
     if (c->ranks && option_is(c, "method", "direct"))
         return FAIL(c, AXEB_BAD_ARGUMENT,
                     "a sparse direct solve runs in one process; leave out mpirun and --grid, or "
-                    "take --method lu for a dense one across the ranks");
+                    "take --method lu or refine for a dense one across the ranks");
     if (c->flags[OUTPUT])
         TRY(claim_output(c, c->flags[OUTPUT]));
     s->transposed = c->flags[TRANSPOSE] != NULL;
@@ -125,10 +125,12 @@ const command solve_command = {
     .usage = "solve A [B] [-o X]",
     .summary = "solve a system, or least squares",
     .details = "Solves A X = B, and checks X against A and B. Unless --method says otherwise, a\n"
-               "square A takes LU if it is dense. If it is sparse, axeb chooses among Krylov\n"
-               "methods and a direct solve, moves on from what fails, and says what it tried;\n"
-               "naming both --method and --precond means exactly that pair. Any other shape\n"
-               "takes QR, for the least-squares X if A is tall and the least X if it is wide.\n"
+               "square A takes LU if it is dense. A large one takes refine, which factors in\n"
+               "single precision, refines X to double, and falls back to lu if it must.\n"
+               "If A is sparse, axeb chooses among Krylov methods and a direct solve, moves on\n"
+               "from what fails, and says what it tried; naming both --method and --precond\n"
+               "means exactly that pair. A matrix that is not square takes QR, for the\n"
+               "least-squares X if A is tall and the least X if it is wide.\n"
                "Without B, it takes the right-hand sides in A's file, or else A times a vector\n"
                "of ones. If the solve falls short, X is left as it was, and any best iterate\n"
                "goes to a file such as x.unsolved.mtx. Under mpirun, LU and QR run on a grid of\n"

@@ -15,7 +15,7 @@ axeb_status solve_dense(cli *c, outcome *o) {
     TRY(outcome_take_x(c, o, unknowns(s)));
     axeb_status status = (is_spread(s) ? c->ranks->solve : solve_here)(c, s, o->x, report);
     place(c, &o->placement, report->device, report->device_reason);
-    snprintf(o->words.warning, sizeof o->words.warning, "%s", report->warning);
+    outcome_keep_words(o, report);
     o->skips_pivoting = o->method == BY_LU && option_is(c, "no-pivot", "on");
     if (has_x(status, report))
         o->columns_done = s->b.count;

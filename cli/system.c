@@ -11,7 +11,7 @@
 method method_for(const cli *c, const linear_system *s) {
     if (names_sparse_method(c))
         return BY_SPARSE;
-    if (option_is(c, "method", "lu"))
+    if (names_lu(c))
         return BY_LU;
     if (option_is(c, "method", "qr") || s->a.rows != s->a.cols)
         return BY_QR;
