@@ -124,6 +124,42 @@
     call expect_near(x(3:1:-1, 2), x(:, 1), "expressions as input")
   end subroutine
 
+  subroutine a_dense_solver_keeps_its_factors()
+    ELEMENT, target :: whole(10, 7)
+    ELEMENT :: a(5, 5), x(5, 2), found(5, 2), rows(3, 5)
+    type(axeb_dense_solver) :: solver
+    whole = own(sample(10, 7))
+    a = whole(2:6, 3:7)
+    x = own(sample(5, 2) + 2)
+    call refused(axeb_dense_solver_create(context, whole(::2, :5), solver), "A is used in place")
+    call ok(axeb_dense_solver_create(context, whole(2:6, 3:7), solver))
+    call ok(axeb_dense_solver_solve(solver, matmul(a, x), found))
+    call expect_near([found], [x], "a first solve")
+    call ok(axeb_dense_solver_solve(solver, matmul(x(:, 2), a), rows(2, :), AXEB_TRANSPOSE))
+    call expect_near(rows(2, :), x(:, 2), "a transposed one, into a row")
+    call axeb_dense_solver_destroy(solver)
+    call expect(axeb_dense_solver_solve(solver, x, found) == AXEB_BAD_ARGUMENT, "once destroyed")
+  end subroutine
+
+  subroutine refinement_tells_whether_it_fell_back()
+    ELEMENT :: a(5, 5), b(5), x(5)
+    type(axeb_report) :: report
+    a = own(sample(5, 5))
+    b = a(:, 2)
+    call ok(axeb_set_option(context, "method", "refine"))
+    if (kind(a) == real64) then
+      call ok(axeb_dense_solve(context, a, b, x, report=report))
+      call expect(report%factor_precision == "single" .and. .not. report%fell_back, "refined")
+      call expect(all(abs(x - [0, 1, 0, 0, 0]) < 1e-13), "to double precision")
+      a(:, 3) = 0
+      call expect(axeb_dense_solve(context, a, b, x, report=report) == AXEB_SINGULAR, "singular")
+      call expect(report%method == "lu" .and. report%fell_back, "fell back")
+    else
+      call refused(axeb_dense_solve(context, a, b, x), "refine")
+    end if
+    call name_recipe()
+  end subroutine
+
   subroutine empty_arrays_are_solved()
     ELEMENT :: a(4, 4), b(4, 2), x(4, 2)
     integer :: pivots(4)

@@ -24,6 +24,8 @@ contains
     call auxiliaries_match_their_definitions()
     call qr_gives_back_a()
     call least_squares_meet_the_normal_equations()
+    call a_dense_solver_keeps_its_factors()
+    call refinement_tells_whether_it_fell_back()
     call empty_arrays_are_solved()
     call dense_files_read_back()
     call products_match_matmul()

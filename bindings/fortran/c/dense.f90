@@ -109,6 +109,28 @@ module axeb_c_dense
       type(c_report) :: report
     end function
 
+    integer(c_int) function c_dense_solver_create(context, a, solver) &
+        bind(c, name="axeb_dense_solver_create")
+      import
+      type(c_ptr), value :: context
+      type(c_dense) :: a
+      type(c_ptr) :: solver
+    end function
+
+    subroutine c_dense_solver_destroy(solver) bind(c, name="axeb_dense_solver_destroy")
+      import
+      type(c_ptr), value :: solver
+    end subroutine
+
+    integer(c_int) function c_dense_solver_solve(solver, op, b, x, report) &
+        bind(c, name="axeb_dense_solver_solve")
+      import
+      type(c_ptr), value :: solver
+      integer(c_int), value :: op
+      type(c_dense) :: b, x
+      type(c_report) :: report
+    end function
+
     integer(c_int) function c_dense_workspace(context, routine, type, rows, cols, &
         right_hand_sides, arrays, bytes) bind(c, name="axeb_dense_workspace")
       import

@@ -54,6 +54,7 @@ module axeb_c_structs
     real(c_double) :: transfer_seconds = 0, communication_seconds = 0
     type(c_ptr) :: ordering = c_null_ptr, account = c_null_ptr
     real(c_double) :: fill = 0
+    integer(c_int) :: fell_back = 0
   end type
 
   type, bind(c) :: axeb_format

@@ -14,6 +14,7 @@ module axeb_f_reports
     real(c_double) :: setup_seconds, solve_seconds, spmv_seconds, apply_seconds, vector_seconds
     real(c_double) :: panel_seconds, swap_seconds, update_seconds
     real(c_double) :: transfer_seconds, communication_seconds
+    logical :: fell_back
   end type
 
 contains
@@ -43,6 +44,7 @@ contains
     report%condition_estimate = found%condition_estimate
     report%flop_rate = found%flop_rate
     report%fill = found%fill
+    report%fell_back = found%fell_back /= 0
     report%setup_seconds = found%setup_seconds
     report%solve_seconds = found%solve_seconds
     report%spmv_seconds = found%spmv_seconds

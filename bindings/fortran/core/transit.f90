@@ -24,7 +24,8 @@ module axeb_f_transit
     type(stand_in), private :: stand_ins(MOST_ARRAYS)
     type(c_pivots), private :: held_pivots
   contains
-    procedure :: ok, refuse, check_allocation, matrix, vector, indices, pivots, csr, finish
+    procedure :: ok, refuse, check_allocation, matrix, kept_matrix, vector, indices, pivots, csr
+    procedure :: finish
   end type
 
   interface
@@ -87,6 +88,16 @@ contains
     else if (a%cols > 1) then
       matrix%stride = a%across / element_bytes(a%type)
     end if
+  end function
+
+  ! One that C reads after the call has ended, so no copy can stand in for it.
+  type(c_dense) function kept_matrix(t, name, a)
+    class(transit), intent(inout) :: t
+    character(*), intent(in) :: name
+    type(axeb_view), intent(in) :: a
+    if (.not. (is_empty(a) .or. a%type == COMPONENT .or. lies_by_columns(a))) &
+      call t%refuse(name // " is used in place, so its columns must be in order and have no gaps")
+    kept_matrix = t%matrix(name, a, READ_ONLY)
   end function
 
   logical function lies_by_columns(a)

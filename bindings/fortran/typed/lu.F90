@@ -106,3 +106,28 @@
     type(axeb_report), intent(out), optional :: report
     status = axeb_dense_solve(context, view(a), view(b), view(x), op, report)
   end function
+
+  integer function dense_solver_create(context, a, solver) result(status)
+    type(axeb_context), intent(in) :: context
+    ELEMENT, intent(in), LASTING :: a(:, :)
+    type(axeb_dense_solver), intent(out) :: solver
+    status = axeb_dense_solver_create(context, axeb_view_of(a), solver)
+  end function
+
+  integer function dense_solver_solve(solver, b, x, op, report) result(status)
+    type(axeb_dense_solver), intent(in) :: solver
+    ELEMENT, intent(in), target :: b(:, :)
+    ELEMENT, intent(inout), target :: x(:, :)
+    integer, intent(in), optional :: op
+    type(axeb_report), intent(out), optional :: report
+    status = axeb_dense_solver_solve(solver, view(b), view(x), op, report)
+  end function
+
+  integer function dense_solver_solve_vector(solver, b, x, op, report) result(status)
+    type(axeb_dense_solver), intent(in) :: solver
+    ELEMENT, intent(in), target :: b(:)
+    ELEMENT, intent(inout), target :: x(:)
+    integer, intent(in), optional :: op
+    type(axeb_report), intent(out), optional :: report
+    status = axeb_dense_solver_solve(solver, view(b), view(x), op, report)
+  end function

@@ -22,6 +22,7 @@
   public :: view, export_values, axeb_view_of
   public :: axeb_getrf, axeb_getrs, axeb_gesv, axeb_laswp, axeb_lange, axeb_gecon, axeb_logdet
   public :: axeb_geqrf, axeb_orgqr, axeb_ormqr, axeb_qr, axeb_gels, axeb_dense_solve
+  public :: axeb_dense_solver_create, axeb_dense_solver_solve
   public :: axeb_sparse_create, axeb_sparse_set_values, axeb_sparse_export, axeb_sparse_multiply
   public :: axeb_triangular_solve, axeb_ilu_refactor, axeb_ilu_apply, axeb_ilu_apply_ordered
   public :: axeb_ilu_factors, axeb_sparse_solve, axeb_solver_solve, axeb_solver_solve_many
@@ -91,6 +92,12 @@
   end interface
   interface axeb_dense_solve
     module procedure dense_solve, dense_solve_vector
+  end interface
+  interface axeb_dense_solver_create
+    module procedure dense_solver_create
+  end interface
+  interface axeb_dense_solver_solve
+    module procedure dense_solver_solve, dense_solver_solve_vector
   end interface
   interface axeb_sparse_create
     module procedure create_32_32, create_64_32, create_64_64
