@@ -18,17 +18,22 @@ endfunction()
 
 axeb_example(time_steps axeb::axeb)
 axeb_example(dense_lu axeb::axeb)
+axeb_example(dense_steps axeb::axeb)
 axeb_example(dense_qr axeb::axeb)
 if(TARGET axeb::axeb_mpi)
   axeb_example(grid_lu axeb::axeb_mpi)
   axeb_example(grid_sparse axeb::axeb_mpi)
 endif()
 
-# The figures are those of LAPACK's dgesv for the same matrix.
+# The figures are those of LAPACK's dgesv for the same matrices.
 enable_testing()
 add_test(NAME example_dense COMMAND dense_lu)
 set_tests_properties(example_dense PROPERTIES
   PASS_REGULAR_EXPRESSION "charge 0\\.07626,.*dipole moment 0\\.00802;")
+
+add_test(NAME example_steps COMMAND dense_steps)
+set_tests_properties(example_steps PROPERTIES
+  PASS_REGULAR_EXPRESSION "total heat 1\\.000000000000, peak 0\\.01248546, from single")
 
 add_test(NAME example_qr COMMAND dense_qr)
 set_tests_properties(example_qr PROPERTIES PASS_REGULAR_EXPRESSION

@@ -45,6 +45,19 @@ static void lu_swaps_rows_and_solves(void **state) {
     assert_counts_from_one(b, 2, 0);
 }
 
+static void refinement_reaches_double_precision(void **state) {
+    (void)state;
+    double a[] = {0.1, 0.7, NAN, 0.3, 0.2, NAN}, b[] = {0.7, 1.1}, x[2];
+    int iter = -1;
+    assert_int_equal(solve_refined(context, 2, 1, a, 3, b, 2, x, 2, &iter), AXEB_OK);
+    assert_true(iter > 0);
+    assert_counts_from_one(x, 2, 1e-14);
+    a[3] = a[4] = 0;
+    assert_int_equal(solve_refined(context, 2, 1, a, 3, b, 2, x, 2, &iter), AXEB_SINGULAR);
+    assert_int_equal(iter, -1);
+    assert_int_equal(axeb_set_option(context, "method", NULL), AXEB_OK);
+}
+
 /* ScaLAPACK's INDXL2G for two processes, counted from 1. */
 static int global_index(int local, int block, int process, int source) {
     return 2 * block * ((local - 1) / block) + (local - 1) % block +
@@ -80,6 +93,7 @@ static void a_descriptor_names_the_same_submatrix(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(ilu_inverts_a_tridiagonal_matrix),
                                        cmocka_unit_test(lu_swaps_rows_and_solves),
+                                       cmocka_unit_test(refinement_reaches_double_precision),
                                        cmocka_unit_test(a_descriptor_names_the_same_submatrix)};
     MPI_Init(&argc, &argv);
     int failed =
