@@ -75,7 +75,7 @@ static axeb_status judge_input(guard *g, int64_t rows) {
 
 axeb_status guard_input(guard *g, view a, view b) {
     TRY(guard_note_input(g, a, b));
-    return judge_input(g, a.rows);
+    return judge_input(g, view_is_empty(a) ? b.rows : a.rows);
 }
 
 /* Within the leading square, elimination carries what is not finite on to the diagonal. */
