@@ -13,6 +13,7 @@ static lu_plan plan(const queue *q, axeb_type type, int64_t rows, int64_t cols) 
                      .strip_width = checking.strip_width,
                      .panel_bound = rows <= checking.panel_bound_rows,
                      .no_look_ahead = rows <= 3 * checking.panel_width,
+                     .narrowing_pays = checking.narrowing_rows && rows >= checking.narrowing_rows,
                      .splitting_pays = rows > 3 * checking.panel_width};
 }
 
@@ -44,6 +45,7 @@ static axeb_status overlap(queue *q, lane_work *work, void *argument) {
 static axeb_status overlap_splitting(queue *q, loan room, lane_work *work, void *argument) {
     view all = view_packed(AXEB_FLOAT, room.bytes / (int64_t)sizeof(float), 1, room.address);
     TRY(launch(q, (kernel){COMPOSE, all, .parts = {ONES, ONES, ONES}}));
+    checking_counted.splittings++;
     return overlap(q, work, argument);
 }
 
