@@ -52,5 +52,5 @@ module axeb_mpi
   use axeb_f_grid_complex_float
   use axeb_f_grid_complex_double
   implicit none
-  private :: agree, operand, layout_of, start_local_export, start_rows_export
+  private :: agree, operand, kept_operand, layout_of, start_local_export, start_rows_export
 end module

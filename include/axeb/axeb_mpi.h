@@ -167,11 +167,24 @@ AXEB_API axeb_status axeb_mpi_qr(const axeb_distributed *a, const axeb_distribut
 /* ---- Checked solves, and workspace --------------------------------------------------------- */
 
 /** axeb_dense_solve() on a grid. The report's times and device are this rank's. If B has more
- *  columns than a block, they are solved for a block at a time. An A that is not square, tall or
- *  wide, is quickest on a grid of one column. */
+ *  columns than a block, they are solved for a block at a time; if "refine" then falls back, the
+ *  blocks that it has finished stand. An A that is not square, tall or wide, is quickest on a grid
+ *  of one column. */
 AXEB_API axeb_status axeb_mpi_solve(axeb_op op, const axeb_distributed *a,
                                     const axeb_distributed *b, const axeb_distributed *x,
                                     axeb_report *report);
+
+/** axeb_dense_solver on a grid. It copies `a` but not its values, which must stay in place and
+ *  unchanged. It is destroyed before its grid; destroying is not collective. After a failure of the
+ *  machine in mid-solve, the next solve factors A again. */
+typedef struct axeb_grid_dense_solver axeb_grid_dense_solver;
+
+AXEB_API axeb_status axeb_mpi_dense_solver_create(const axeb_distributed *a,
+                                                  axeb_grid_dense_solver **solver);
+AXEB_API void axeb_grid_dense_solver_destroy(axeb_grid_dense_solver *solver);
+AXEB_API axeb_status axeb_mpi_dense_solver_solve(axeb_grid_dense_solver *solver, axeb_op op,
+                                                 const axeb_distributed *b,
+                                                 const axeb_distributed *x, axeb_report *report);
 
 /** *bytes is the most that a routine with a collective call above takes of this rank's device, as
  *  in axeb_dense_workspace(). That holds for B, C and R in any layout, and for Q in A's. Pass

@@ -22,8 +22,8 @@ static inline const dense_backend *dense_of(const queue *q) {
 }
 
 /* A CPU's lanes would put the panel off until the update runs, so it keeps to its queue. */
-static inline axeb_status run_in_lanes(queue *q, lane_work *work, void *argument) {
-    return is_on_gpu(q) ? dense_of(q)->overlap(q, work, argument)
+static inline axeb_status run_in_lanes(queue *q, loan room, lane_work *work, void *argument) {
+    return is_on_gpu(q) ? overlap_in(q, room, work, argument)
                         : work(argument, (queue *[LANES]){q, q, q});
 }
 

@@ -125,7 +125,7 @@ axeb_status grid_lu_factor(grid_lu *lu) {
     TRY(panel_room_prepare(&lu->panels, f));
     reset_numbers(f);
     TRY(stopwatch_lap(lu->profile, q, BEFORE_PHASES));
-    TRY(run_in_lanes(q, factor_in_lanes, lu));
+    TRY(run_in_lanes(q, lu->room, factor_in_lanes, lu));
     TRY(board_finish(f->board));
     return f->pivots ? swap_on_the_left(lu) : AXEB_OK;
 }

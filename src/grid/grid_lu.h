@@ -11,6 +11,7 @@ typedef struct grid_lu {
     panel_room panels;
     pivot_rows rows;
     stopwatch *profile; /* may be NULL */
+    loan room;          /* as in lu_settings */
 } grid_lu;
 
 /* Takes room, and tells how much that is. */

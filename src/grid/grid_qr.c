@@ -131,7 +131,7 @@ static axeb_status pass_in_lanes(void *argument, queue *const lanes[LANES]) {
 }
 
 static axeb_status run(pass p) {
-    TRY(run_in_lanes(p.qr->factors->a.queue, pass_in_lanes, &p));
+    TRY(run_in_lanes(p.qr->factors->a.queue, (loan){0}, pass_in_lanes, &p));
     return board_finish(p.qr->factors->board);
 }
 

@@ -61,7 +61,7 @@ static axeb_status state_terms(factor_call *c, terms *t, const factor_routine *r
     const factor_request *r = c->request;
     dense_request whole = {.routine = r->routine, .op = r->op};
     terms_add(t, "whether to transpose", NULL, r->op);
-    add_options(t, &c->base.grid->context->options);
+    add_options(t, c->options);
     TRY(add_matrices(c, t, routine->names, &whole));
     TRY(routine->check(c, t, &whole));
     TRY(add_vector(c, t));
@@ -75,7 +75,7 @@ static axeb_status state_terms(factor_call *c, terms *t, const factor_routine *r
 axeb_status factor_call_take_matrix(factor_call *c, spread layout, spread *taken) {
     *taken = layout;
     taken->queue = c->base.call.queue, taken->all_on_gpu = c->plan.on_gpu;
-    return workspace_take_padded(&c->base.work, taken->local, &taken->local);
+    return workspace_take_padded(factor_call_lasting_room(c), taken->local, &taken->local);
 }
 
 axeb_status factor_call_copy_vector(const factor_call *c, void *to, const void *from) {
@@ -83,6 +83,27 @@ axeb_status factor_call_copy_vector(const factor_call *c, void *to, const void *
     if (c->vector.length == 0)
         return AXEB_OK;
     return q->backend->copy(q, to, from, (size_t)c->vector.length * c->vector.element_size);
+}
+
+void factor_call_keep_factors(const factor_call *c, bool are_usable) {
+    kept_factors *k = c->request->kept;
+    const grid_factors *f = &c->tools.factors;
+    if (k)
+        *k = (kept_factors){are_usable, k->room,  c->plan, c->base.grid->context->device_reason,
+                            f->a,       f->pivots};
+}
+
+static axeb_status find_factors(factor_call *c, grid_factors *f) {
+    kept_factors *kept = c->request->kept;
+    if (factor_call_has_factors(c)) {
+        f->a = kept->a, f->pivots = kept->pivots;
+        return AXEB_OK;
+    }
+    if (kept)
+        kept->room = workspace_on(c->base.work.queue);
+    if (!plan_copies_factors(&c->task, c->plan))
+        return AXEB_OK;
+    return factor_call_take_matrix(c, plan_factors(&c->task, c->plan), &f->a);
 }
 
 static axeb_status equip(factor_call *c, const factor_routine *routine) {
@@ -93,9 +114,18 @@ static axeb_status equip(factor_call *c, const factor_routine *routine) {
     TRY(grid_call_equip(&c->base, plan_mover(&c->task, c->plan)));
     *f = (grid_factors){c->base.grid->comm, &c->base.mover, .a = c->base.matrices[c->factored],
                         .block = c->plan.block};
-    if (plan_copies_factors(&c->task, c->plan))
-        TRY(factor_call_take_matrix(c, plan_layout(&c->task, c->plan), &f->a));
+    TRY(find_factors(c, f));
     return routine->equip(c);
+}
+
+/* Ranks may differ in their threads or cards, and a rank that gains nothing holds up the others. */
+static axeb_status agree_on_precision(factor_call *c) {
+    if (!c->task.may_narrow || factor_call_has_factors(c))
+        return AXEB_OK;
+    int64_t all_favour_it = favours_narrowing(&c->task, c->plan, c->base.call.queue, c->options);
+    TRY(comm_minimum(c->base.grid->comm, &all_favour_it, 1));
+    c->plan.narrow = all_favour_it;
+    return AXEB_OK;
 }
 
 /* The outcome is agreed, and nothing of the caller's has changed yet. */
@@ -105,6 +135,7 @@ static axeb_status set_up(factor_call *c, const factor_routine *routine) {
     TRY(grid_call_choose_transport(&c->base, grid_call_open(&c->base, c->plan.on_gpu),
                                    c->plan.on_gpu));
     grid->context->dense_queue = c->base.call.queue;
+    TRY(agree_on_precision(c));
     TRY(comm_agree(grid->comm, equip(c, routine)));
     int64_t notice_bytes = plan_notice(&c->task, c->plan);
     if (notice_bytes < 0)
@@ -115,6 +146,8 @@ static axeb_status set_up(factor_call *c, const factor_routine *routine) {
 static void clean_up(factor_call *c) {
     board_close(c->tools.factors.board);
     c->tools.factors.board = NULL;
+    if (c->request->kept && !c->request->kept->exist)
+        workspace_free(&c->request->kept->room);
     grid_call_close(&c->base);
 }
 
@@ -140,19 +173,26 @@ static int list_plans(const factor_call *c, const terms *t, grid_plan *plans) {
     return count;
 }
 
+static int list_kept_plan(const factor_call *c, grid_plan *plans) {
+    c->base.grid->context->device_reason = c->request->kept->device_reason;
+    plans[0] = c->request->kept->plan;
+    return 1;
+}
+
 /* Once the ranks know of each other's memories. */
 static void complete_task(factor_call *c) {
     c->task.routine = c->request->routine;
+    c->task.is_kept = c->request->kept != NULL;
     c->task.a = c->base.matrices[c->factored];
     for (int k = 0; k < c->base.count; k++)
         c->task.local_lines = larger(c->task.local_lines, local_lines_of(&c->base.matrices[k]));
-    c->task = settled_task(c->task, &c->base.grid->context->options);
+    c->task = settled_task(c->task, c->options);
 }
 
 static axeb_status set_up_somehow(factor_call *c, const terms *t, const factor_routine *routine) {
     axeb_context *context = c->base.grid->context;
     grid_plan plans[4] = {0};
-    int count = list_plans(c, t, plans);
+    int count = factor_call_has_factors(c) ? list_kept_plan(c, plans) : list_plans(c, t, plans);
     for (int k = 0;; k++) {
         c->plan = plans[k];
         axeb_status status = set_up(c, routine);
@@ -169,6 +209,14 @@ static axeb_status work_and_wait(factor_call *c, const factor_routine *routine) 
     axeb_status status = routine->work(c);
     if (!is_machine_fault(status))
         TRY(q->backend->wait(q));
+    return status;
+}
+
+/* A fault may stop the ranks at different steps, so that they know different things of A. */
+static axeb_status work_and_conclude(factor_call *c, const factor_routine *routine) {
+    axeb_status status = comm_conclude(c->base.grid->comm, work_and_wait(c, routine));
+    if (is_machine_fault(status))
+        factor_call_keep_factors(c, false);
     return status;
 }
 
@@ -198,7 +246,8 @@ axeb_status factor_call_run(const factor_request *r, const factor_routine *routi
         return AXEB_BAD_ARGUMENT;
     if (is_spare(grid))
         return stand_by(grid, r->info);
-    factor_call c = {.request = r, .base = grid_call_on(grid)};
+    factor_call c = {r, grid_call_on(grid),
+                     .options = r->options ? r->options : &grid->context->options};
     terms t;
     terms_init(&t, &grid->context->options, (int)r->routine);
     axeb_status checked = r->fault != AXEB_OK ? r->fault : state_terms(&c, &t, routine);
@@ -211,7 +260,7 @@ axeb_status factor_call_run(const factor_request *r, const factor_routine *routi
     axeb_status status = set_up_somehow(&c, &t, routine);
     grid->block = c.plan.block;
     if (status == AXEB_OK)
-        status = comm_conclude(grid->comm, work_and_wait(&c, routine));
+        status = work_and_conclude(&c, routine);
     clean_up(&c);
     return status;
 }

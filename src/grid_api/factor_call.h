@@ -9,6 +9,16 @@
 
 enum { MATRIX_A, MATRIX_B, MATRIX_X };
 
+/* Factors of LU that outlast their call. They start as zero. */
+typedef struct kept_factors {
+    bool exist; /* the same on every rank; without them, the room is freed as a call ends */
+    workspace room;
+    grid_plan plan;
+    message device_reason;
+    spread a;
+    int32_t *pivots;
+} kept_factors;
+
 /* The caller's arguments. Those that a routine lacks are zero. */
 typedef struct factor_request {
     axeb_routine routine;
@@ -16,13 +26,16 @@ typedef struct factor_request {
     const axeb_distributed *matrices[MOST_MATRICES];
     const axeb_pivots *pivots;
     int *info;
-    void *rest;        /* what only this routine has */
-    axeb_status fault; /* what this rank found wrong with that */
+    void *rest;             /* what only this routine has */
+    axeb_status fault;      /* what this rank found wrong with that */
+    const options *options; /* in place of the context's */
+    kept_factors *kept;
 } factor_request;
 
 typedef struct factor_call {
     const factor_request *request;
     grid_call base;
+    const options *options;
     array vector; /* the caller's pivots or tau, which every rank holds whole */
     int factored; /* the matrix whose place the factors would take */
     grid_task task;
@@ -33,7 +46,7 @@ typedef struct factor_call {
 typedef struct factor_routine {
     const char *names[MOST_MATRICES]; /* of the matrices that it takes */
     /* Checks them together, given their shapes in `whole`, and adds its other terms. It sets
-     * c->vector, c->factored and c->task.columns where they are not zero. */
+     * c->vector, c->factored, c->task.columns and c->task.may_narrow where they are not zero. */
     axeb_status (*check)(factor_call *c, terms *t, dense_request *whole);
     /* Takes all its room but the mover, the board and the factors. It may be called again, with
      * another plan. */
@@ -45,7 +58,19 @@ typedef struct factor_routine {
 
 axeb_status factor_call_run(const factor_request *r, const factor_routine *routine);
 
-/* Room on the call's device for a matrix in that layout. */
+/* Whether an earlier call has left factors; and leaving this one's for later ones, if asked to. */
+static inline bool factor_call_has_factors(const factor_call *c) {
+    return c->request->kept && c->request->kept->exist;
+}
+
+void factor_call_keep_factors(const factor_call *c, bool are_usable);
+
+/* For what must last as long as the factors. */
+static inline workspace *factor_call_lasting_room(factor_call *c) {
+    return c->request->kept ? &c->request->kept->room : &c->base.work;
+}
+
+/* Such room for a matrix in that layout. */
 axeb_status factor_call_take_matrix(factor_call *c, spread layout, spread *taken);
 
 /* Copies so much as the caller's vector holds, between any two memories. */

@@ -11,7 +11,7 @@ struct axeb_grid {
     axeb_context *context;
     comm *comm;
     int64_t block;   /* of the latest LU or QR */
-    int64_t handles; /* how many sparse matrices and solvers it has made; each bears its number */
+    int64_t handles; /* how many solvers and sparse matrices it has made; each bears its number */
 };
 
 static inline bool is_spare(const axeb_grid *grid) {

@@ -7,16 +7,20 @@
 static double checked_bytes(const grid_task *t, grid_plan p) {
     spread original = plan_copies_original(t, p) ? plan_layout(t, p) : t->a;
     view b = view_packed(t->a.local.type, t->a.rows.length, plan_columns(t, p), NULL);
-    return grid_operand_bytes(&original, b.cols) + packed_bytes(b) + checked_lu_bytes(b);
+    grid_factors f = {.a = plan_factors(t, p), .block = p.block};
+    double narrowing =
+        narrowed_bytes(spread_shape(&t->a), plan_layout(t, p).local, plan_refined_columns(t, p));
+    return grid_operand_bytes(&original, &f, plan_vectors(t, p)) + packed_bytes(b) +
+           checked_lu_bytes(b) + (p.narrow ? narrowing : 0);
 }
 
 static double lu_bytes(const grid_task *t, grid_plan p) {
-    spread lu = plan_layout(t, p);
+    spread lu = plan_factors(t, p);
     double bytes = (double)(lu.rows.length + 1) * (2 * sizeof(int32_t) + sizeof(int64_t));
     if (t->routine != AXEB_GETRS)
         bytes += grid_lu_bytes(&lu, p.block);
     if (t->routine != AXEB_GETRF)
-        bytes += grid_solver_bytes(&lu, p.block, plan_columns(t, p));
+        bytes += grid_solver_bytes(&lu, p.block, plan_vectors(t, p));
     return bytes + (t->routine == AXEB_DENSE_SOLVE ? checked_bytes(t, p) : 0);
 }
 
@@ -35,7 +39,7 @@ static double plan_bytes(const grid_task *t, grid_plan p) {
     spread a = plan_layout(t, p);
     double bytes = mover_bytes(plan_mover(t, p), grid_size(a.shape)) + grid_guard_bytes(&a);
     if (plan_copies_factors(t, p))
-        bytes += padded_bytes(a.local);
+        bytes += padded_bytes(plan_factors(t, p).local);
     if (plan_copies_original(t, p))
         bytes += padded_bytes(a.local);
     if (plan_notice(t, p) >= 0)
@@ -54,12 +58,21 @@ static grid_task largest_task(axeb_routine routine, spread a, int64_t columns, c
         lines = larger(lines, a.rows.length + columns),
         a = spread_columns(a, (span){0, step_count(&a)});
     bool has_b = is_qr(routine) ? routine == AXEB_ORMQR : routine != AXEB_GETRF;
-    return settled_task((grid_task){routine, a, has_b ? columns : 0, .local_lines = lines}, o);
+    return settled_task(
+        (grid_task){routine, a, has_b ? columns : 0, .local_lines = lines, .may_narrow = true}, o);
+}
+
+/* A narrow plan is given up before a wide one is made. */
+static double bytes_in_either_precision(const grid_task *t, grid_plan p) {
+    double wide = plan_bytes(t, p);
+    p.narrow = t->may_narrow;
+    return fmax(wide, plan_bytes(t, p));
 }
 
 static double most_bytes(const grid_task *t, bool on_gpu) {
     grid_plan lean = leanest_plan(t, on_gpu);
-    return fmax(plan_bytes(t, quickest_plan(t, on_gpu)), lean.block ? plan_bytes(t, lean) : 0);
+    return fmax(bytes_in_either_precision(t, quickest_plan(t, on_gpu)),
+                lean.block ? bytes_in_either_precision(t, lean) : 0);
 }
 
 static axeb_status check_query(axeb_context *context, axeb_routine routine,

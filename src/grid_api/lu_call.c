@@ -20,17 +20,19 @@ axeb_status lu_call_check(factor_call *c, terms *t, dense_request *whole) {
 }
 
 axeb_status lu_call_equip(factor_call *c) {
-    const options *o = &c->base.grid->context->options;
     workspace *w = &c->base.work;
     grid_tools *t = &c->tools;
     grid_factors *f = &t->factors;
-    if (c->task.routine == AXEB_DENSE_SOLVE ? !o->no_pivot : c->request->pivots != NULL)
-        TRY(TAKE(&w->host, f->pivots, step_count(&f->a)));
+    bool will_factor = c->task.routine != AXEB_GETRS && !factor_call_has_factors(c);
+    bool pivoting =
+        c->task.routine == AXEB_DENSE_SOLVE ? !c->options->no_pivot : c->request->pivots != NULL;
+    if (pivoting && !factor_call_has_factors(c))
+        TRY(TAKE(&factor_call_lasting_room(c)->host, f->pivots, step_count(&f->a)));
     TRY(TAKE(&w->host, f->numbers, f->a.rows.length));
     TRY(grid_guard_init(&t->guard, w, f));
-    if (c->task.routine != AXEB_GETRS)
+    if (will_factor)
         TRY(grid_lu_init(&t->lu, w, f));
     if (c->task.routine != AXEB_GETRF)
-        TRY(grid_solver_init(&t->solver, w, f, plan_columns(&c->task, c->plan)));
+        TRY(grid_solver_init(&t->solver, w, f, plan_vectors(&c->task, c->plan)));
     return AXEB_OK;
 }

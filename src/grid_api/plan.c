@@ -1,6 +1,7 @@
 #include "plan.h"
 
 #include "dense_arguments.h"
+#include "narrowed.h"
 
 /* Up to this order a layout's cost does not matter. */
 enum { SMALL_ORDER = 128, SMALL_PANEL = 1 << 24 };
@@ -72,6 +73,7 @@ grid_task settled_task(grid_task t, const options *o) {
     view a = spread_shape(&t.a);
     bool solves = t.routine == AXEB_DENSE_SOLVE;
     t.is_qr = solves ? solves_by_qr(a, o) : is_qr(t.routine);
+    t.may_narrow &= solves && !t.is_qr && !type_is_single(a.type) && o->method != METHOD_LU;
     t.forced_block = o->block;
     if (solves && a.rows < a.cols)
         t.a = spread_as(t.a, cyclic_in_one_piece(a.cols, EVERYWHERE, t.a.shape.rows),
@@ -85,7 +87,7 @@ grid_plan leanest_plan(const grid_task *t, bool on_gpu) {
     int64_t width = grain % best == 0 ? best : t->forced_block ? 0 : smaller(grain, 2 * best);
     while (width > 1 && grain % width != 0)
         width--;
-    return (grid_plan){is_replicated(&t->a) ? 0 : width, on_gpu, true};
+    return (grid_plan){is_replicated(&t->a) ? 0 : width, on_gpu, .keeps_layout = true};
 }
 
 /* A solve reads the factors only once or twice, so their blocks matter less. */
@@ -101,8 +103,23 @@ static bool is_worth_keeping(const grid_task *t, int64_t width, int64_t best) {
 grid_plan quickest_plan(const grid_task *t, bool on_gpu) {
     grid_plan lean = leanest_plan(t, on_gpu);
     int64_t best = best_block_for(t, on_gpu);
-    return lean.block && is_worth_keeping(t, lean.block, best) ? lean
-                                                               : (grid_plan){best, on_gpu, false};
+    return lean.block && is_worth_keeping(t, lean.block, best)
+               ? lean
+               : (grid_plan){best, .on_gpu = on_gpu};
+}
+
+static int64_t expected_columns(const grid_task *t) {
+    return t->is_kept ? INT32_MAX : t->columns;
+}
+
+/* A rank is taken to gain as much as one device would on a square of as many entries as it has. A
+ * second batch of columns would use up that gain. */
+bool favours_narrowing(const grid_task *t, grid_plan p, const queue *q, const options *o) {
+    if (o->method == METHOD_AUTO && expected_columns(t) > plan_refined_columns(t, p))
+        return false;
+    int64_t order = (int64_t)ceil((double)t->a.rows.length / sqrt(grid_size(t->a.shape)));
+    return narrowing_is_wanted(q, view_packed(t->a.local.type, order, order, NULL),
+                               expected_columns(t), o);
 }
 
 spread plan_layout(const grid_task *t, grid_plan p) {
@@ -111,6 +128,12 @@ spread plan_layout(const grid_task *t, grid_plan p) {
         return spread_as(*a, a->rows, a->cols);
     return spread_as(*a, cyclic_in_blocks(a->rows.length, p.block, a->shape.rows),
                      cyclic_in_blocks(a->cols.length, p.block, a->shape.cols));
+}
+
+spread plan_factors(const grid_task *t, grid_plan p) {
+    spread a = plan_layout(t, p);
+    a.local = p.narrow ? view_narrowed(a.local) : a.local;
+    return a;
 }
 
 static bool is_at_hand(const grid_task *t, grid_plan p) {
@@ -132,6 +155,18 @@ int64_t plan_columns(const grid_task *t, grid_plan p) {
     return t->routine == AXEB_DENSE_SOLVE ? smaller(larger(t->columns, 1), p.block) : t->columns;
 }
 
+/* Every rank holds their vectors whole, so more ranks take fewer, to keep them small beside a
+ * share. narrowed_columns() counts a probe too. */
+int64_t plan_refined_columns(const grid_task *t, grid_plan p) {
+    view like_a_share = {.rows = t->a.rows.length / grid_size(t->a.shape)};
+    return narrowed_columns(like_a_share, smaller(expected_columns(t), p.block)) - 1;
+}
+
+int64_t plan_vectors(const grid_task *t, grid_plan p) {
+    int64_t refined = narrowed_columns(spread_shape(&t->a), plan_refined_columns(t, p));
+    return larger(plan_columns(t, p), p.narrow ? refined : 0);
+}
+
 /* A tall matrix may have more rows than a rank has entries, so QR counts those that it holds. */
 static int64_t lines_for_qr(const grid_task *t, grid_plan p) {
     spread a = plan_layout(t, p), c = grid_qr_layout_of_c(&a, AXEB_LEFT, t->columns);
@@ -150,7 +185,7 @@ mover_size plan_mover(const grid_task *t, grid_plan p) {
 }
 
 int64_t plan_notice(const grid_task *t, grid_plan p) {
-    spread a = plan_layout(t, p);
+    spread a = plan_factors(t, p);
     if (t->is_qr)
         return t->routine == AXEB_DENSE_SOLVE ? grid_tall_notice_room(&a, p.block)
                                               : grid_reflectors_notice_room(&a, p.block);

@@ -14,6 +14,8 @@ typedef struct grid_task {
     int64_t forced_block;
     int64_t local_lines; /* the most local_lines_of() any of the call's matrices */
     bool is_qr;
+    bool may_narrow; /* it is a checked solve that has not fallen back */
+    bool is_kept;    /* its factors are to serve any number of right-hand sides */
 } grid_task;
 
 /* Settles whether the routine works by QR. A checked solve then factors a wide A's adjoint. */
@@ -35,20 +37,29 @@ typedef struct grid_plan {
     int64_t block; /* the width of a step, or 0 if there is no such plan */
     bool on_gpu;
     bool keeps_layout; /* the caller's */
+    bool narrow;       /* the factors are in single precision, and A is not */
 } grid_plan;
 
 /* The quickest, and the one that keeps the caller's layout, to save memory. */
 grid_plan quickest_plan(const grid_task *t, bool on_gpu);
 grid_plan leanest_plan(const grid_task *t, bool on_gpu);
 
-/* The factors' layout, without values, and whether they need memory of their own. */
+/* Whether this rank would have the plan be narrow. */
+bool favours_narrowing(const grid_task *t, grid_plan p, const queue *q, const options *o);
+
+/* The factors' layout, without values: in A's type, and in their own. */
 spread plan_layout(const grid_task *t, grid_plan p);
+spread plan_factors(const grid_task *t, grid_plan p);
+/* Whether they need memory of their own. */
 bool plan_copies_factors(const grid_task *t, grid_plan p);
 /* Whether a checked solve needs A itself in that layout too. */
 bool plan_copies_original(const grid_task *t, grid_plan p);
 
-/* The right-hand sides that are solved for at a time. */
+/* The right-hand sides that are solved for at a time, and those that a narrow plan refines. */
 int64_t plan_columns(const grid_task *t, grid_plan p);
+int64_t plan_refined_columns(const grid_task *t, grid_plan p);
+/* The most vectors that meet the factors at once. */
+int64_t plan_vectors(const grid_task *t, grid_plan p);
 mover_size plan_mover(const grid_task *t, grid_plan p);
 /* The largest notice in this grid row, or -1 if there are none. */
 int64_t plan_notice(const grid_task *t, grid_plan p);

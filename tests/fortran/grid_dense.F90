@@ -48,6 +48,7 @@
     ELEMENT, allocatable, target :: a_local(:, :), b_local(:, :)
     ELEMENT, target :: x_local(7)
     type(axeb_distributed) :: all_of_a, a, b, solution
+    type(axeb_grid_dense_solver) :: solver
     type(axeb_report) :: report
     type(axeb_grid_info) :: traffic
     integer(int64) :: bytes
@@ -61,6 +62,12 @@
     call ok(axeb_mpi_solve(a, b, solution, report=report))
     call ok(axeb_mpi_gather(solution, found))
     if (grid%rank == 0) call expect_near(found, [x], "the checked solve")
+    x_local = 0
+    call ok(axeb_mpi_dense_solver_create(a, solver))
+    call ok(axeb_mpi_dense_solver_solve(solver, b, solution))
+    call axeb_grid_dense_solver_destroy(solver)
+    call ok(axeb_mpi_gather(solution, found))
+    if (grid%rank == 0) call expect_near(found, [x], "a solve with kept factors")
     call ok(axeb_mpi_gesv(a, pivots, b, info))
     call expect_near([b_local], [own_part(x, b)], "gesv")
 

@@ -48,7 +48,7 @@ axeb_mpi_test(cpu_messages test_mpi 6 "AXEB_TEST_DEVICE=cpu;AXEB_TRANSPORT=mpi"
 set(checking "AXEB_TEST_DEVICE=cuda;LD_LIBRARY_PATH=$<TARGET_FILE_DIR:mock_nccl>")
 function(axeb_mpi_checking_test transport)
   axeb_mpi_test(checking_${transport} test_mpi_checking 6 "${checking};AXEB_TRANSPORT=${transport}"
-                -full_size_*_of_3000_rows/* -full_size_qr_* -full_size_least_* ${not_sparse}
+                -full_size_*00_rows/* -full_size_qr_* -full_size_least_* ${not_sparse}
                 ${ARGN})
 endfunction()
 
@@ -58,7 +58,7 @@ axeb_mpi_checking_test(mpi */[dc]/gpu/2x3 get*/d/host/1x3 */d/gpu/3x1 -qr_*/d/gp
                        -least_*/d/gpu/2x3)
 axeb_mpi_checking_test(nccl */d/gpu/2x2 */[dz]/gpu/3x2-by-columns ge*/d/mixed/1x3
                        qr_takes_any_*/d/mixed/1x3 -qr_takes_[ans]*/2x2 -qr_*/d/gpu/3x2*
-                       -least_*/3x2*)
+                       -least_*/3x2* -refine_takes_[hs]*)
 
 # Sparse systems in double on 1, 2, 3 and 5 ranks, and in the other types on fewer.
 axeb_mpi_test(sparse_cpu test_mpi 5 "AXEB_TEST_DEVICE=cpu;AXEB_TRANSPORT=auto"
@@ -92,7 +92,8 @@ set_tests_properties(mpi_sparse_published PROPERTIES
 # Four ranks share one card.
 set(shared_card_ring full_size_*/gpu/2x2 full_size_moves/d/mixed/2x2 full_size_gesv/d/*/2x2
                      full_size_checked_solve/d/host/2x2 full_size_gesv/d/gpu/[13]x[13]
-                     full_size_qr_hard_panels/d/host/2x2 full_size_qr_hard_panels/d/gpu/3x1)
+                     full_size_qr_hard_panels/d/host/2x2 full_size_qr_hard_panels/d/gpu/3x1
+                     full_size_refinement_of_*/d/gpu/1x3 full_size_refinement_with_*/d/host/2x2)
 set(shared_card_nccl full_size_*/gpu/2x2 full_size_gesv/d/mixed/2x2)
 foreach(transport ring nccl)
   axeb_mpi_test(cuda_${transport} test_mpi 4 "AXEB_TEST_DEVICE=cuda;AXEB_TRANSPORT=${transport}"

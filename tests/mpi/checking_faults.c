@@ -57,6 +57,48 @@ TEST(sparse_refused_launch_ends_a_solve_whose_preconditioner_uses_the_grid,
     assert_solved(solve_again(solver, b), a, b);
 }
 
+/* Each rank's share has the entries of a square of this order. */
+enum { SHARE_ORDER = 512 };
+
+static const char *automatic_method(int64_t narrowing_rows, int64_t columns) {
+    dense a = dominant(2 * SHARE_ORDER, 2 * SHARE_ORDER), b = random_dense(a.rows, columns, 2);
+    checking.narrowing_rows = narrowing_rows;
+    checked c = grid_solve(AXEB_PLAIN, a, in_place(256), b, placing_at(0), placing_at(0));
+    assert_ok(c.status);
+    return c.report.method;
+}
+
+TEST(auto_refines_only_if_that_pays_for_every_ranks_share,
+     IN_DOUBLE | GPU_ONLY | NATIVE_ARRAYS | ON_2X2) {
+    assert_string_equal(automatic_method(SHARE_ORDER + (team.rank == 2), 1), "lu");
+    assert_string_equal(automatic_method(SHARE_ORDER, 2), "lu");
+    assert_equal(checking_counted.splittings, 0);
+    assert_string_equal(automatic_method(SHARE_ORDER, 1), "refine");
+    assert_equal(checking_counted.splittings, 1);
+}
+
+/* Whichever launch is refused, the ranks must know the same of A when they solve again. */
+TEST(dense_solver_serves_again_after_a_refused_launch,
+     IN_DOUBLE | GPU_ONLY | NATIVE_ARRAYS | ON_2X2) {
+    enum { TURNS = 5 };
+    dense a = near_identity(2 * BLOCK + 3), b = random_dense(a.rows, 1, 2);
+    set_option("method", "refine");
+    kept_lu f = grid_keep_lu(a, placing_at(3));
+    int64_t before = checking_counted.kernels;
+    assert_ok(grid_solve_again(f, AXEB_TRANSPOSE, b, placing_at(0), placing_at(0)).status);
+    int64_t launches = meet(team.rank == 0 ? checking_counted.kernels - before : 0);
+    for (int turn = 1; turn <= TURNS; turn++) {
+        f = grid_keep_lu(a, placing_at(3));
+        if (team.rank == 0)
+            checking.refused_kernel = checking_counted.kernels + launches * turn / TURNS;
+        assert_fails(grid_solve_again(f, AXEB_TRANSPOSE, b, placing_at(0), placing_at(0)).status,
+                     AXEB_DEVICE_ERROR, "refused a launch");
+        checked c = grid_solve_again(f, AXEB_TRANSPOSE, b, placing_at(0), placing_at(0));
+        assert_ok(c.status);
+        assert_flawless(flaw_in_refined(c.x, AXEB_TRANSPOSE, a, b));
+    }
+}
+
 /* A context learns its card when it opens the device. */
 static const char *automatic_transport(char card) {
     checking.card = card;

@@ -47,6 +47,19 @@ answer grid_gesv(dense a, placing of_a, dense b, placing of_b, factors *f) {
     return (answer){f->status, f->info, collect(x)};
 }
 
+static void check_reports_agree(checked c) {
+    const axeb_report *r = &c.report;
+    const double figures[] = {r->backward_error,     r->relative_residual,
+                              r->condition_estimate, (double)r->iterations,
+                              r->fell_back,          (double)strlen(r->method)};
+    char account[512] = {0};
+    strncpy(account, r->account, sizeof account - 1);
+    if (c.status >= AXEB_OUT_OF_MEMORY)
+        return;
+    assert_true(is_same_everywhere(figures, sizeof figures));
+    assert_true(is_same_everywhere(account, sizeof account));
+}
+
 checked grid_solve(axeb_op op, dense a, placing of_a, dense b, placing of_b, placing of_x) {
     begin_solve("solve", op, of_a, b, of_b);
     dealt *given_a = deal(a, of_a), *given_b = deal(b, of_b);
@@ -56,11 +69,77 @@ checked grid_solve(axeb_op op, dense a, placing of_a, dense b, placing of_b, pla
     c.x = collect(x);
     assert_flawless(flaw_in_share(given_a, a));
     assert_flawless(flaw_in_share(given_b, b));
-    const double figures[] = {c.report.backward_error, c.report.relative_residual,
-                              c.report.condition_estimate, (double)c.report.iterations};
-    if (c.status < AXEB_OUT_OF_MEMORY)
-        assert_true(is_same_everywhere(figures, sizeof figures));
+    check_reports_agree(c);
     return c;
+}
+
+static void destroy_solver(void *solver) {
+    axeb_grid_dense_solver_destroy(solver);
+}
+
+kept_lu grid_keep_lu(dense a, placing p) {
+    set_subject("solver for %s, block %ld", words_for(p), p.block);
+    set_number("block", (double)p.block);
+    axeb_distributed given = deal(a, p)->part;
+    kept_lu f = {0};
+    f.status = together(axeb_mpi_dense_solver_create(&given, &f.solver));
+    assert_equal(f.solver != NULL, f.status == AXEB_OK);
+    if (f.solver)
+        defer(destroy_solver, f.solver);
+    return f;
+}
+
+checked grid_solve_again(kept_lu f, axeb_op op, dense b, placing of_b, placing of_x) {
+    dealt *given = deal(b, of_b), *x = deal(zero_dense(b.rows, b.cols), of_x);
+    checked c = {.report.size = sizeof c.report};
+    c.status =
+        together(axeb_mpi_dense_solver_solve(f.solver, op, &given->part, &x->part, &c.report));
+    c.x = collect(x);
+    assert_flawless(flaw_in_share(given, b));
+    check_reports_agree(c);
+    return c;
+}
+
+dense near_identity(int64_t n) {
+    dense a = grade(random_dense(n, n, 1), -8, 0, 0);
+    for (int64_t i = 0; i < n; i++)
+        put(a, i, i, 1);
+    return a;
+}
+
+dense too_large_to_refine(int64_t rows, int64_t cols, int64_t column) {
+    dense b = random_dense(rows, cols, 2);
+    for (int64_t i = 0; i < rows; i++)
+        put(b, i, column, 0x1p1023 / (double)rows * 2.5);
+    return b;
+}
+
+static number entry_of(axeb_op op, dense a, int64_t i, int64_t j) {
+    return op == AXEB_PLAIN       ? get(a, i, j)
+           : op == AXEB_TRANSPOSE ? get(a, j, i)
+                                  : conj(get(a, j, i));
+}
+
+/* Long sums make this residual all but exact. One more epsilon stands for the rounding in axeb's.
+ */
+const char *flaw_in_refined(dense x, axeb_op op, dense a, dense b) {
+    for (int64_t k = 0; k < b.cols; k++) {
+        long double a_norm = 0, x_norm = 0, r_norm = 0;
+        for (int64_t i = 0; i < a.rows; i++) {
+            long double complex r = get(b, i, k);
+            long double row = 0;
+            for (int64_t j = 0; j < a.cols; j++) {
+                number entry = entry_of(op, a, i, j);
+                r -= (long double complex)entry * get(x, j, k), row += cabs(entry);
+            }
+            a_norm = fmaxl(a_norm, row), x_norm = fmaxl(x_norm, cabs(get(x, i, k)));
+            r_norm = cabsl(r) <= r_norm ? r_norm : isnan(r_norm) ? r_norm : cabsl(r);
+        }
+        long double aim = (sqrtl((long double)a.rows) + 1) * 0x1p-53L * a_norm * x_norm;
+        if (!(r_norm <= aim))
+            return flaw("column %ld has a residual of %Lg, where %Lg is allowed", k, r_norm, aim);
+    }
+    return NULL;
 }
 
 static void check_factors(factors f, dense a) {

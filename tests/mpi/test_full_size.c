@@ -63,6 +63,32 @@ TEST(full_size_checked_solve, IN_DOUBLE) {
     check_grid_solve(AXEB_PLAIN, random_dense(200, 200, 1), shifted(), 2, uneven());
 }
 
+/* Its updates are large enough for a GPU to split them. */
+TEST(full_size_refinement_of_2500_rows, IN_DOUBLE_TYPES | NATIVE_ARRAYS | SEVERAL_RANKS) {
+    int64_t n = type_is_complex() ? 1251 : 2501;
+    dense a = random_dense(n, n, 1), b = random_dense(n, 1, 2);
+    set_option("method", "refine");
+    checked c = grid_solve(AXEB_PLAIN, a, in_place(512), b, shifted(), uneven());
+    assert_ok(c.status);
+    assert_string_equal(c.report.method, "refine");
+    assert_at_most(c.report.iterations, 8);
+    if (team.rank == 0)
+        assert_flawless(flaw_in_refined(c.x, AXEB_PLAIN, a, b));
+}
+
+TEST(full_size_refinement_with_scales_and_a_fallback, IN_DOUBLE) {
+    dense a = grade(random_dense(200, 200, 1), -200, 400, 0);
+    dense b = dense_times(AXEB_PLAIN, a, random_dense(200, 1, 2));
+    set_option("method", "refine");
+    checked c = grid_solve_again(grid_keep_lu(a, uneven()), AXEB_PLAIN, b, shifted(), uneven());
+    assert_ok(c.status);
+    assert_string_equal(c.report.method, "refine");
+    assert_flawless(flaw_in_refined(c.x, AXEB_PLAIN, a, b));
+    c = grid_solve(AXEB_PLAIN, clear_column(a, 150), shifted(), b, shifted(), uneven());
+    assert_fails(c.status, AXEB_SINGULAR, "151");
+    assert_true(c.report.fell_back);
+}
+
 /* Two steps. The first one's top straddles the grid rows. */
 static placing straddling(void) {
     return (placing){{50, 1, 3, 0}, {WIDE, 1, 0, 0}, .margin = 1, .block = WIDE};

@@ -106,12 +106,14 @@ static axeb_status make(axeb_routine routine, const axeb_distributed *a,
 }
 
 /* Of a new context's device, beyond what the grid itself holds. */
-static use use_for_shape(axeb_routine routine, placing p, int64_t m, int64_t n, int64_t columns) {
+static use use_by_method(const char *method, axeb_routine routine, placing p, int64_t m, int64_t n,
+                         int64_t columns) {
     size_t mark = mark_deferred();
     set_subject("routine %d, %ld x %ld, %ld columns, %s", (int)routine, m, n, columns,
                 words_for(p));
     count_in_new_context(device_space());
     renew_grid();
+    set_option("method", method);
     set_number("block", (double)p.block);
     axeb_distributed a = deal(dominant(m, n), p)->part;
     axeb_distributed b =
@@ -125,6 +127,14 @@ static use use_for_shape(axeb_routine routine, placing p, int64_t m, int64_t n, 
     u.peak -= before;
     release_deferred(mark);
     return u;
+}
+
+static use use_for_shape(axeb_routine routine, placing p, int64_t m, int64_t n, int64_t columns) {
+    return use_by_method(NULL, routine, p, m, n, columns);
+}
+
+static use use_of_refine(placing p, int64_t n, int64_t columns) {
+    return use_by_method("refine", AXEB_DENSE_SOLVE, p, n, n, columns);
 }
 
 static use use_of(axeb_routine routine, placing p, int64_t n, int64_t columns) {
@@ -153,6 +163,23 @@ TEST(lu_takes_a_few_panels_and_one_share_more_to_redistribute,
     assert_at_most(use_of(AXEB_GESV, in_place(BLOCK), LARGE, COLUMNS).peak, few);
     assert_at_most(use_of(AXEB_GETRF, placing_at(3), LARGE, 0).peak, share + few);
     assert_at_most(use_of(AXEB_DENSE_SOLVE, in_place(BLOCK), LARGE, 1).peak, share + few + vectors);
+}
+
+TEST(refine_takes_no_more_workspace_than_it_announces, IN_DOUBLE | SEVERAL_RANKS) {
+    for (int k = 0; k < 4; k++) {
+        placing p = placing_at(3 * k);
+        p.block = k % 2 ? 24 : 0, p.rows.block *= 3, p.cols.block *= 3;
+        use u = use_of_refine(p, k ? 130 : 30, k % 3 ? 1 : 30);
+        assert_at_most(u.peak, u.announced);
+    }
+}
+
+/* At this order the room for split products is no more than refinement takes anyway. */
+TEST(refine_takes_half_a_share_and_some_vectors_in_any_blocks, IN_DOUBLE | NATIVE_ARRAYS | ON_2X2) {
+    enum { ORDER = 1200, VECTORS = 170 };
+    const int64_t column = ORDER * (int64_t)type_size(), share = column * ORDER / team.size;
+    for (int k = 0; k <= 3; k += 3)
+        assert_at_most(use_of_refine(placing_at(k), ORDER, 1).peak, share / 2 + VECTORS * column);
 }
 
 TEST(qr_takes_no_more_workspace_than_it_announces, IN_DOUBLE | SEVERAL_RANKS) {

@@ -21,6 +21,22 @@ static axeb_status solve(int k, dense a) {
     return s.status;
 }
 
+/* It factors in single precision, refines a block of columns, and then falls back. */
+static axeb_status refine(void) {
+    dense a = near_identity(SIZE), b = too_large_to_refine(SIZE, BLOCK + 1, BLOCK);
+    set_option("method", "refine");
+    kept_lu f = grid_keep_lu(a, placing_at(3));
+    set_option("method", NULL);
+    if (f.status != AXEB_OK)
+        return f.status;
+    checked c = grid_solve_again(f, AXEB_PLAIN, b, placing_at(0), placing_at(0));
+    if (c.status == AXEB_OK) {
+        assert_true(c.report.fell_back);
+        assert_flawless(flaw_in_refined(c.x, AXEB_PLAIN, a, b));
+    }
+    return c.status;
+}
+
 /* Between them, these two take every kind of room and of step that QR has. */
 static axeb_status reflect(int k, dense a) {
     if (k == 0) {
@@ -54,7 +70,8 @@ axeb_status run_workload(int k) {
     dense a = random_dense(k == DENSE_WORKLOADS - 1 ? 1 : SIZE, SIZE, 1);
     axeb_status status = k < 4                 ? solve(k, a)
                          : k < 6               ? reflect(k - 4, a)
-                         : k < DENSE_WORKLOADS ? move(k - 6, a)
+                         : k == 6              ? refine()
+                         : k < DENSE_WORKLOADS ? move(k - 7, a)
                                                : run_sparse_workload(k - DENSE_WORKLOADS);
     release_deferred(mark);
     return status;

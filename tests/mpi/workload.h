@@ -4,9 +4,9 @@
 
 #include "grid_suite.h"
 
-enum { DENSE_WORKLOADS = 9, WORKLOADS = DENSE_WORKLOADS + 3 };
+enum { DENSE_WORKLOADS = 10, WORKLOADS = DENSE_WORKLOADS + 3 };
 
-/* Makes one collective call on small matrices, or those of one sparse solve. If that succeeds, its
+/* Makes one collective call on small matrices, or those of one solver. If that succeeds, its
  * result must be right. */
 axeb_status run_workload(int k);
 axeb_status run_sparse_workload(int k);

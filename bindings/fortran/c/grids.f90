@@ -147,6 +147,27 @@ module axeb_c_grids
       type(c_report) :: report
     end function
 
+    integer(c_int) function c_mpi_dense_solver_create(a, solver) &
+        bind(c, name="axeb_mpi_dense_solver_create")
+      import
+      type(c_distributed) :: a
+      type(c_ptr) :: solver
+    end function
+
+    subroutine c_grid_dense_solver_destroy(solver) bind(c, name="axeb_grid_dense_solver_destroy")
+      import
+      type(c_ptr), value :: solver
+    end subroutine
+
+    integer(c_int) function c_mpi_dense_solver_solve(solver, op, b, x, report) &
+        bind(c, name="axeb_mpi_dense_solver_solve")
+      import
+      type(c_ptr), value :: solver
+      integer(c_int), value :: op
+      type(c_distributed) :: b, x
+      type(c_report) :: report
+    end function
+
     integer(c_int) function c_grid_workspace(routine, a, right_hand_sides, arrays, bytes) &
         bind(c, name="axeb_grid_workspace")
       import

@@ -13,6 +13,13 @@ module axeb_f_grid_dense
   private
   public :: axeb_mpi_getrf, axeb_mpi_getrs, axeb_mpi_gesv, axeb_mpi_solve, axeb_grid_workspace
   public :: axeb_mpi_geqrf, axeb_mpi_orgqr, axeb_mpi_ormqr, axeb_mpi_qr
+  public :: axeb_mpi_dense_solver_create, axeb_mpi_dense_solver_solve
+  public :: axeb_grid_dense_solver_destroy
+
+  type, public :: axeb_grid_dense_solver
+    type(c_ptr) :: handle = c_null_ptr
+    type(axeb_grid), private :: grid
+  end type
 
   interface axeb_mpi_geqrf
     module procedure mpi_geqrf
@@ -154,6 +161,45 @@ contains
     cx = operand(t, "X", x, WRITTEN)
     call agree(t, a%grid)
     if (t%ok()) t%status = c_mpi_solve(or_else(op, AXEB_PLAIN), ca, cb, cx, found)
+    call deliver(found, report)
+    status = t%finish()
+  end function
+
+  integer function axeb_mpi_dense_solver_create(a, solver) result(status)
+    type(axeb_distributed), intent(in) :: a
+    type(axeb_grid_dense_solver), intent(out) :: solver
+    type(transit) :: t
+    type(c_distributed) :: ca
+    t = transit_in(a%grid%context)
+    ca = kept_operand(t, "A", a)
+    call agree(t, a%grid)
+    if (t%ok()) t%status = c_mpi_dense_solver_create(ca, solver%handle)
+    if (t%ok()) solver%grid = a%grid
+    status = t%finish()
+  end function
+
+  subroutine axeb_grid_dense_solver_destroy(solver)
+    type(axeb_grid_dense_solver), intent(inout) :: solver
+    type(axeb_grid) :: none
+    call c_grid_dense_solver_destroy(solver%handle)
+    solver = axeb_grid_dense_solver(grid=none)
+  end subroutine
+
+  integer function axeb_mpi_dense_solver_solve(solver, b, x, op, report) result(status)
+    type(axeb_grid_dense_solver), intent(in) :: solver
+    type(axeb_distributed), intent(in) :: b, x
+    integer, intent(in), optional :: op
+    type(axeb_report), intent(out), optional :: report
+    type(transit) :: t
+    type(c_distributed) :: cb, cx
+    type(c_report) :: found
+    found = blank_report()
+    t = transit_in(solver%grid%context)
+    cb = operand(t, "B", b, READ_ONLY)
+    cx = operand(t, "X", x, WRITTEN)
+    call agree(t, solver%grid)
+    if (t%ok()) &
+      t%status = c_mpi_dense_solver_solve(solver%handle, or_else(op, AXEB_PLAIN), cb, cx, found)
     call deliver(found, report)
     status = t%finish()
   end function

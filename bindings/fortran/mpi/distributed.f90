@@ -9,7 +9,7 @@ module axeb_f_distributed
   implicit none
   private
   public :: axeb_distributed_of, axeb_distributed_submatrix
-  public :: operand, layout_of
+  public :: operand, kept_operand, layout_of
 
   type, public :: axeb_distributed
     type(axeb_grid) :: grid
@@ -114,11 +114,31 @@ contains
     character(*), intent(in) :: name
     type(axeb_distributed), intent(in) :: a
     logical, intent(in) :: is_written
-    type(c_dense) :: local
+    call refuse_fault(t, name, a)
+    operand = with_values(a, t%matrix(name, a%local, is_written))
+  end function
+
+  ! For a matrix that is read after the call.
+  type(c_distributed) function kept_operand(t, name, a)
+    type(transit), intent(inout) :: t
+    character(*), intent(in) :: name
+    type(axeb_distributed), intent(in) :: a
+    call refuse_fault(t, name, a)
+    kept_operand = with_values(a, t%kept_matrix(name, a%local))
+  end function
+
+  subroutine refuse_fault(t, name, a)
+    type(transit), intent(inout) :: t
+    character(*), intent(in) :: name
+    type(axeb_distributed), intent(in) :: a
     if (a%fault /= "" .and. a%grid%row >= 0) call t%refuse(name // ": " // a%fault)
-    local = t%matrix(name, a%local, is_written)
-    operand = layout_of(a)
-    operand%stride = local%stride
-    operand%values = local%values
+  end subroutine
+
+  type(c_distributed) function with_values(a, local)
+    type(axeb_distributed), intent(in) :: a
+    type(c_dense), intent(in) :: local
+    with_values = layout_of(a)
+    with_values%stride = local%stride
+    with_values%values = local%values
   end function
 end module
