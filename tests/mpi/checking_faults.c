@@ -57,11 +57,11 @@ TEST(sparse_refused_launch_ends_a_solve_whose_preconditioner_uses_the_grid,
     assert_solved(solve_again(solver, b), a, b);
 }
 
-/* Each rank's share has the entries of a square of this order. */
-enum { SHARE_ORDER = 512 };
+/* Each of four ranks has the entries of a square of half the order. */
+enum { SHARE_ORDER = 512, ORDER = 2 * SHARE_ORDER };
 
 static const char *automatic_method(int64_t narrowing_rows, int64_t columns) {
-    dense a = dominant(2 * SHARE_ORDER, 2 * SHARE_ORDER), b = random_dense(a.rows, columns, 2);
+    dense a = dominant(ORDER, ORDER), b = random_dense(a.rows, columns, 2);
     checking.narrowing_rows = narrowing_rows;
     checked c = grid_solve(AXEB_PLAIN, a, in_place(256), b, placing_at(0), placing_at(0));
     assert_ok(c.status);

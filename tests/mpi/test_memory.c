@@ -178,8 +178,9 @@ TEST(refine_takes_no_more_workspace_than_it_announces, IN_DOUBLE | SEVERAL_RANKS
 TEST(refine_takes_half_a_share_and_some_vectors_in_any_blocks, IN_DOUBLE | NATIVE_ARRAYS | ON_2X2) {
     enum { ORDER = 1200, VECTORS = 170 };
     const int64_t column = ORDER * (int64_t)type_size(), share = column * ORDER / team.size;
+    const int64_t most = share / 2 + VECTORS * column;
     for (int k = 0; k <= 3; k += 3)
-        assert_at_most(use_of_refine(placing_at(k), ORDER, 1).peak, share / 2 + VECTORS * column);
+        assert_at_most(use_of_refine(placing_at(k), ORDER, 1).peak, most);
 }
 
 TEST(qr_takes_no_more_workspace_than_it_announces, IN_DOUBLE | SEVERAL_RANKS) {
