@@ -4,6 +4,7 @@ import math
 
 from market import array_text, text
 from support import DEVICE, DeviceTest, HostTest
+from test_grid import OnRanks, needs_mpi
 from test_lu import EPSILON, SPARSE, ZERO_COLUMN_2, SolveTest, random_columns, transposed
 
 
@@ -90,3 +91,19 @@ class Choices(HostTest):
         ]:
             with self.subTest(arguments):
                 self.assertIn(cause, self.refusal("solve", *arguments, "--method=refine"))
+
+
+@needs_mpi
+class AcrossRanks(RefineTest, OnRanks, DeviceTest):
+    def solve_on_grid(self, a, b, *flags):
+        files = self.write("a.mtx", array_text(*a)), self.write("b.mtx", array_text(*b))
+        return OnRanks.solve(self, 2, *files, "-o", "x.mtx", "--method=refine", *flags)
+
+    def test_a_transposed_system_is_refined(self):
+        a, b = random_columns(45, 45), random_columns(45, 2)
+        report = self.solve_on_grid(a, b, "--grid=2x1", "--block=4", "--transpose")
+        self.assert_refined(report, transposed)
+        self.assertEqual(report["grid"], "2x1")
+
+    def test_all_ranks_fall_back(self):
+        self.assert_fell_back(self.solve_on_grid(nearly_singular(160), random_columns(160, 1)))
