@@ -2,7 +2,8 @@
 
 python3 bench/reading.py build/libaxeb.so [--megabytes 500] [--threads 1 16] [--order shuffled]
 
-Every reading runs in a process of its own. axeb's time is that to the finished CSR arrays.
+Every reading runs in a process of its own. axeb's time is that to the finished CSR arrays, and
+its peak is the resident memory that reading adds to the process.
 """
 
 from __future__ import annotations
@@ -17,10 +18,20 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import permutations
 from pathlib import Path
 from typing import Any, NamedTuple
 
-ORDERS = ("rows", "columns", "shuffled", "symmetric", "symmetric-shuffled")
+ORDERS = (
+    "rows",
+    "columns",
+    "shuffled",
+    "symmetric",
+    "symmetric-shuffled",
+    "twice",
+    "elements",
+    "elements-shuffled",
+)
 ROW_LENGTH = 16
 LINE_BYTES = 36
 
@@ -43,22 +54,51 @@ class Csr(ctypes.Structure):
     )
 
 
-def write_matrix(path: Path, order: str, megabytes: float) -> None:
-    """Distinct random columns in each row, and random values of 17 digits."""
-    numpy, io, sparse = map(importlib.import_module, ("numpy", "scipy.io", "scipy.sparse"))
-    rng = numpy.random.default_rng(1)
-    n = int(megabytes * 1e6 / LINE_BYTES / ROW_LENGTH)
+def random_positions(order: str, count: int, rng: Any) -> tuple[Any, Any]:
+    """Distinct random columns in each row."""
+    numpy, sparse = map(importlib.import_module, ("numpy", "scipy.sparse"))
+    n = count // ROW_LENGTH
     rows = numpy.repeat(numpy.arange(n), ROW_LENGTH)
     cols = rng.integers(n, size=rows.size)
-    symmetric = order.startswith("symmetric")
-    if symmetric:
+    if order.startswith("symmetric"):
         rows, cols = numpy.maximum(rows, cols), numpy.minimum(rows, cols)
-    a = sparse.coo_matrix((rng.uniform(-1, 1, rows.size), (rows, cols)), shape=(n, n))
-    a = (a.tocsr() if order == "rows" else a.tocsc()).tocoo()
+    a = sparse.coo_matrix((numpy.ones(rows.size), (rows, cols)), shape=(n, n))
+    a = (a.tocsr() if order in ("rows", "twice") else a.tocsc()).tocoo()
+    return a.row, a.col
+
+
+def element_positions(count: int) -> tuple[Any, Any]:
+    """A cube of cells, each of six tetrahedra, whose 4 x 4 matrices are listed one by one.
+
+    That lists an entry 4 or 6 times, and one on the diagonal 24 times.
+    """
+    numpy = importlib.import_module("numpy")
+    side = round((count / 96) ** (1 / 3)) + 1
+    cells = numpy.arange(side**3).reshape(side, side, side)[:-1, :-1, :-1].reshape(-1, 1, 1)
+    corners = numpy.cumsum([(0, *steps) for steps in permutations((1, side, side**2))], axis=1)
+    nodes = (cells + corners).reshape(-1, 4)
+    return nodes.repeat(4, axis=1).ravel(), numpy.tile(nodes, 4).ravel()
+
+
+def write_matrix(path: Path, order: str, megabytes: float) -> None:
+    """Values have 17 digits. SciPy sums in another order, so their sums are made exact."""
+    numpy, io, sparse = map(importlib.import_module, ("numpy", "scipy.io", "scipy.sparse"))
+    rng = numpy.random.default_rng(1)
+    count = int(megabytes * 1e6 / LINE_BYTES)
+    if order.startswith("elements"):
+        rows, cols = element_positions(count)
+    elif order == "twice":
+        rows, cols = numpy.tile(random_positions(order, count // 2, rng), 2)
+    else:
+        rows, cols = random_positions(order, count, rng)
     if order.endswith("shuffled"):
-        k = rng.permutation(a.nnz)
-        a = sparse.coo_matrix((a.data[k], (a.row[k], a.col[k])), shape=(n, n))
-    io.mmwrite(path, a, precision=17, symmetry="symmetric" if symmetric else "general")
+        k = rng.permutation(rows.size)
+        rows, cols = rows[k], cols[k]
+    values = rng.integers(-(2**47), 2**47, size=rows.size) / 2**47
+    n = max(rows.max(), cols.max()) + 1
+    a = sparse.coo_matrix((values, (rows, cols)), shape=(n, n))
+    symmetry = "symmetric" if order.startswith("symmetric") else "general"
+    io.mmwrite(path, a, precision=17, symmetry=symmetry)
 
 
 def peak_bytes() -> int:
@@ -81,10 +121,10 @@ def read_with_axeb(library: str, path: str, threads: int) -> Reading:
 
     check(axeb.axeb_context_create(ctypes.byref(context)))
     check(axeb.axeb_set_option(context, b"threads", str(threads).encode()))
-    start = time.perf_counter()
+    before, start = peak_bytes(), time.perf_counter()
     check(axeb.axeb_data_load(context, path.encode(), ctypes.byref(data)))
     check(axeb.axeb_data_csr(data, ctypes.byref(a)))
-    seconds, peak = time.perf_counter() - start, peak_bytes()
+    seconds, peak = time.perf_counter() - start, peak_bytes() - before
     parts = (a.offsets, 8 * (a.rows + 1)), (a.columns, 4 * a.nnz), (a.values, 8 * a.nnz)
     arrays = [(ctypes.c_char * size).from_address(address) for address, size in parts]
     return Reading(seconds, seconds, peak, sum(map(len, arrays)), digest(arrays))
