@@ -37,8 +37,8 @@ axeb_status slab_generate(axeb_grid_data *d, const char *name) {
 typedef struct collection {
     axeb_data *slab;
     row_split split;
-    int64_t first_row, expected;
-    entry_list list;
+    int64_t first_row;
+    assembly assembly;
 } collection;
 
 static int row_owner(const void *state, entry e) {
@@ -50,16 +50,16 @@ static int row_owner(const void *state, entry e) {
 static axeb_status keep_in_list(void *state, entry e) {
     collection *c = state;
     e.row -= c->first_row;
-    return entry_list_add(c->slab, &c->list, e, c->expected);
+    return assembly_add(c->slab, &c->assembly, e);
 }
 
 axeb_status slab_collect(axeb_grid_data *d, entry_source from) {
     empty_slab(d);
     int64_t even_share = from.count / grid_size(d->grid->comm->shape);
     collection c = {&d->slab, split_of(d), slab_rows(d).begin,
-                    .expected = even_share + even_share / 8};
+                    .assembly.expected = even_share + even_share / 8};
     TRY(deal_entries(d->grid, from, (entry_sink){row_owner, keep_in_list, &c}));
-    return comm_agree(d->grid->comm, assemble(&d->slab, &c.list));
+    return comm_agree(d->grid->comm, assemble(&d->slab, &c.assembly));
 }
 
 static axeb_status next_in_slab(void *state, entry *e) {
@@ -112,7 +112,7 @@ static axeb_status check_sums(const axeb_grid_data *d, const market_reader *file
     comm *c = d->grid->comm;
     int64_t cols = d->info.cols, first = INT64_MAX;
     entry sum;
-    if (data_find_refused(&d->slab, entry_is_finite, &sum))
+    if (data_find_non_finite(&d->slab, &sum))
         first = (slab_rows(d).begin + sum.row) * cols + sum.col;
     TRY(comm_minimum(c, &first, 1));
     if (first == INT64_MAX)

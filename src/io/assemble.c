@@ -1,35 +1,15 @@
+/* For a real entry, the list takes 16 bytes, scattering it 26 and the sparse form 12. The fractions
+ * here keep each step under 30 bytes for each distinct entry so far, as all the rest of the file
+ * may repeat those. */
 #include "assemble.h"
+
+#include <malloc.h>
 
 #include "rows.h"
 
-enum { FIRST_CAPACITY = 1 << 14, GROWTH = 4, BATCH = 1024 };
+enum { SHORT_LIST = 1 << 15 }; /* too short for its duplicates to matter */
 
-axeb_status entry_list_reserve(axeb_data *d, entry_list *list, int64_t count, int64_t expected) {
-    if (count <= list->capacity)
-        return AXEB_OK;
-    int64_t capacity = count <= expected
-                           ? smaller(larger(GROWTH * list->count, FIRST_CAPACITY), expected)
-                           : list->count + list->count / 4;
-    capacity = larger(capacity, count);
-    TRY(arena_resize(&d->arena, &list->values, capacity, data_value_size(d)));
-    if (d->format.layout == AXEB_COORDINATE) {
-        TRY(arena_resize(&d->arena, &list->rows, capacity, sizeof *list->rows));
-        TRY(arena_resize(&d->arena, &list->cols, capacity, sizeof *list->cols));
-    }
-    list->capacity = capacity;
-    return AXEB_OK;
-}
-
-axeb_status entry_list_add(axeb_data *d, entry_list *list, entry e, int64_t expected) {
-    TRY(entry_list_reserve(d, list, list->count + 1, expected));
-    int64_t k = list->count++;
-    value_set(d->width, list->values, k, e.value);
-    if (d->format.layout == AXEB_COORDINATE)
-        list->rows[k] = (int32_t)e.row, list->cols[k] = (int32_t)e.col;
-    return AXEB_OK;
-}
-
-static axeb_status unpack_array(axeb_data *d, const entry_list *list) {
+static axeb_status unpack_array(axeb_data *d, const list_piece *list) {
     axeb_symmetry symmetry = d->format.symmetry;
     if (symmetry == AXEB_GENERAL && list->count > 0) {
         d->dense = list->values;
@@ -50,65 +30,148 @@ static axeb_status unpack_array(axeb_data *d, const entry_list *list) {
 
 /* ---- A list that is sorted by rows becomes the matrix where it lies ---- */
 
-typedef struct assembly {
+typedef struct adoption {
     axeb_data *data;
-    const entry_list *list;
+    const list_piece *list;
     int parts;
-    bool is_unsorted[MOST_PARTS];
-} assembly;
-
-static void check_order(void *job, int part) {
-    assembly *a = job;
-    const int32_t *rows = a->list->rows;
-    span s = crew_share(a->list->count - 1, a->parts, part);
-    int descents = 0;
-    for (int64_t start = s.begin; start < s.end && !descents; start += BATCH)
-        for (int64_t k = start; k < smaller(start + BATCH, s.end); k++)
-            descents |= rows[k] > rows[k + 1];
-    a->is_unsorted[part] = descents;
-}
-
-static bool is_sorted_by_rows(assembly *a) {
-    crew_run(a->data->cpu, a->parts, check_order, a);
-    return !memchr(a->is_unsorted, true, (size_t)a->parts);
-}
+} adoption;
 
 static void find_row_starts(void *job, int part) {
-    const assembly *a = job;
+    const adoption *a = job;
     const int32_t *rows = a->list->rows;
     int64_t *offsets = a->data->offsets, count = a->list->count;
-    span s = crew_share(count + 1, a->parts, part);
-    int64_t next = s.begin == 0 ? 0 : rows[s.begin - 1] + 1;
-    for (int64_t k = s.begin; k < s.end; k++)
-        for (int64_t row = k < count ? rows[k] : a->data->rows; next <= row; next++)
-            offsets[next] = k;
+    span s = crew_share(count, a->parts, part);
+    int64_t k = s.begin, row = k == 0 ? 0 : rows[k - 1] + 1;
+    for (int64_t last = s.end == 0 ? -1 : rows[s.end - 1]; row <= last; row++) {
+        while (rows[k] < row)
+            k++;
+        offsets[row] = k;
+    }
 }
 
-static axeb_status adopt_list(assembly *a) {
-    axeb_data *d = a->data;
-    TRY(data_check_sparse_room(d, a->list->count, 1));
+static bool may_be_adopted(const axeb_data *d, entry_list *list) {
+    return d->format.symmetry == AXEB_GENERAL && list_count(list) > 0 &&
+           !(list_order_flaws(d, list) & ROWS_DESCEND);
+}
+
+static axeb_status adopt_list(axeb_data *d, entry_list *list) {
+    if (list->last > 0)
+        TRY(list_join(d, list, 0, 0));
+    adoption a = {d, list->pieces, crew_size(d->cpu, list_count(list))};
+    TRY(data_check_sparse_room(d, a.list->count, 1));
     TRY(TAKE(&d->arena, d->offsets, d->rows + 1));
-    crew_run(d->cpu, a->parts, find_row_starts, a);
-    d->columns = a->list->cols, d->values = a->list->values;
-    arena_drop(&d->arena, a->list->rows);
+    crew_run(d->cpu, a.parts, find_row_starts, &a);
+    for (int64_t row = a.list->rows[a.list->count - 1] + 1; row <= d->rows; row++)
+        d->offsets[row] = a.list->count;
+    d->columns = a.list->cols, d->values = a.list->values;
+    arena_drop(&d->arena, a.list->rows);
     return AXEB_OK;
 }
 
-axeb_status assemble_noting_sums(axeb_data *d, const entry_list *list, bool *has_sums) {
-    *has_sums = false;
-    if (d->format.layout == AXEB_ARRAY)
-        return unpack_array(d, list);
-    assembly a = {.data = d, .list = list, .parts = crew_size(d->cpu, list->count)};
-    bool is_whole = d->format.symmetry == AXEB_GENERAL && list->count > 0;
-    bool has_no_slack = list->count == list->capacity;
-    TRY(is_whole && has_no_slack && is_sorted_by_rows(&a) ? adopt_list(&a) : scatter_list(d, list));
+/* ---- Folding the list into the sparse form ---- */
+
+static axeb_status list_to_rows(axeb_data *d, assembly *a) {
+    TRY(may_be_adopted(d, &a->list) ? adopt_list(d, &a->list) : scatter_list(d, &a->list));
+    a->folded += list_count(&a->list);
+    a->list = (entry_list){0};
+    return AXEB_OK;
+}
+
+static axeb_status fold_first(axeb_data *d, assembly *a) {
+    arena_drop(&d->arena, a->census.lowest);
+    const list_piece *last = list_last(&a->list);
+    if (last->capacity - last->count > list_count(&a->list) / 32)
+        TRY(list_join(d, &a->list, a->list.last, 0));
+    if (list_is_in_order(d, &a->list)) /* then so is each row, with any mirror images */
+        return list_to_rows(d, a);
+    TRY(list_to_rows(d, a));
     int64_t listed = d->offsets[d->rows];
     TRY(tidy_rows(d));
-    *has_sums = d->offsets[d->rows] < listed;
+    a->has_sums = d->offsets[d->rows] < listed;
     return AXEB_OK;
 }
 
-axeb_status assemble(axeb_data *d, const entry_list *list) {
-    bool has_sums = false;
-    return assemble_noting_sums(d, list, &has_sums);
+/* glibc keeps freed blocks of up to 32 MiB resident, though the next are too large for them. */
+static void return_freed_pages(void) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
+static axeb_status fold_again(axeb_data *d, assembly *a) {
+    sparse_rows earlier = {d->offsets, entries_at(d, 0)};
+    a->has_sums = true;
+    TRY(list_to_rows(d, a));
+    return_freed_pages();
+    return merge_rows(d, earlier);
+}
+
+static axeb_status fold(axeb_data *d, assembly *a) {
+    return a->folded > 0 ? fold_again(d, a) : fold_first(d, a);
+}
+
+axeb_status assemble(axeb_data *d, assembly *a) {
+    return d->format.layout == AXEB_ARRAY ? unpack_array(d, a->list.pieces) : fold(d, a);
+}
+
+/* ---- Making room ---- */
+
+/* A fold takes time and memory for every row, which its entries must pay for. */
+static int64_t least_to_fold(const axeb_data *d) {
+    return larger(SHORT_LIST, d->rows / 8);
+}
+
+/* Cuts `more` entries down to those that are still expected, if any are. */
+static int64_t at_most_due(const assembly *a, int64_t more) {
+    int64_t due = a->expected - a->folded - list_count(&a->list);
+    return due > 0 ? smaller(more, due) : more;
+}
+
+/* The list is a fixed fraction of the matrix, so the time of all the folds is linear. */
+static axeb_status fold_and_restart(axeb_data *d, assembly *a, int64_t wanted) {
+    TRY(fold(d, a));
+    int64_t share = d->offsets[d->rows] / (d->format.symmetry == AXEB_GENERAL ? 4 : 8);
+    return list_join(d, &a->list, 0,
+                     at_most_due(a, larger(wanted, larger(share, least_to_fold(d)))));
+}
+
+/* Whether the list is to become the matrix where it lies. A sorted one must be going through the
+ * rows at a pace that will take most of the expected entries. */
+static bool will_stay(const axeb_data *d, assembly *a) {
+    if (d->format.layout == AXEB_ARRAY)
+        return true;
+    if (list_count(&a->list) >= a->expected || !may_be_adopted(d, &a->list))
+        return false;
+    const list_piece *last = list_last(&a->list);
+    double rows_done = (last->rows[last->count - 1] + 1.0) / (double)d->rows;
+    return (double)a->census.distinct > 0.75 * rows_done * (double)a->expected;
+}
+
+static axeb_status grow(axeb_data *d, assembly *a, int64_t wanted) {
+    entry_list *list = &a->list;
+    int64_t count = list_count(list), likely = smaller(a->likely, a->expected);
+    int64_t more = count / 4;
+    int first = 0;
+    if (count == 0)
+        more = SHORT_LIST;
+    else if (will_stay(d, a))
+        more = larger(3 * count, likely - count);
+    else if (count <= a->expected / 64) /* cheap to copy, which saves pieces */
+        more = larger(more, likely / 32 - count);
+    else if (list->last + 1 < MOST_PIECES)
+        more = count / 2, first = list->last + 1;
+    return list_join(d, list, first, at_most_due(a, larger(more, wanted)));
+}
+
+axeb_status assembly_make_room(axeb_data *d, assembly *a, int64_t wanted) {
+    const list_piece *last = list_last(&a->list);
+    int64_t count = list_count(&a->list), room = last->capacity - last->count;
+    if (a->folded > 0)
+        return room < at_most_due(a, wanted) ? fold_and_restart(d, a, wanted) : AXEB_OK;
+    if (d->format.layout == AXEB_COORDINATE && count >= SHORT_LIST) {
+        TRY(census_update(d, &a->census, &a->list));
+        if (count >= least_to_fold(d) && a->census.distinct < a->census.counted / 20 * 19)
+            return fold_and_restart(d, a, wanted);
+    }
+    return room == 0 ? grow(d, a, wanted) : AXEB_OK;
 }

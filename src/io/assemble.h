@@ -2,26 +2,35 @@
 #ifndef AXEB_ASSEMBLE_H
 #define AXEB_ASSEMBLE_H
 
-#include "data.h"
+#include "census.h"
 
-/* Entries in the order of the file, kept in the matrix's arena. An array has only values. */
-typedef struct entry_list {
-    int64_t count, capacity;
-    int32_t *rows, *cols;
-    double *values;
-} entry_list;
+/* Entries wait in a list. Once many prove to be duplicates, the list is folded into the sparse form
+ * each time that it fills, so memory follows the distinct entries. Sums keep the file's order. */
+typedef struct assembly {
+    int64_t expected; /* entries in all; there may be fewer or more */
+    int64_t likely;   /* of them, those that are safe to make room for before they arrive */
 
-/* The list grows in proportion to the entries really added, and slowly beyond those `expected`. */
-axeb_status entry_list_add(axeb_data *d, entry_list *list, entry e, int64_t expected);
+    entry_list list;
+    census census;
+    int64_t folded; /* entries that have left the list */
+    bool has_sums;
+} assembly;
 
-/* Makes room for `count` entries in all, growing likewise. */
-axeb_status entry_list_reserve(axeb_data *d, entry_list *list, int64_t count, int64_t expected);
+/* For a caller who has up to `wanted` entries: makes room in the last piece, for one at least. */
+axeb_status assembly_make_room(axeb_data *d, assembly *a, int64_t wanted);
 
-/* Turns the list into the form that d->format names, mirrored by its symmetry, and frees it. */
-axeb_status assemble(axeb_data *d, const entry_list *list);
+/* With a symmetry, all entries must be in one triangle. */
+static inline axeb_status assembly_add(axeb_data *d, assembly *a, entry e) {
+    enum { CENSUS_EVERY = 4096 };
+    const list_piece *last = list_last(&a->list);
+    if (last->count == last->capacity || last->count % CENSUS_EVERY == 0)
+        TRY(assembly_make_room(d, a, 1));
+    piece_add(d, list_last(&a->list), e);
+    return AXEB_OK;
+}
 
-/* The same, and tells whether it summed duplicates. */
-axeb_status assemble_noting_sums(axeb_data *d, const entry_list *list, bool *has_sums);
+/* Makes the form that d->format names, mirrored by its symmetry, and frees the list. */
+axeb_status assemble(axeb_data *d, assembly *a);
 
 /* Sorts each row of the sparse form and sums its duplicates, in the order that they came. */
 axeb_status tidy_rows(axeb_data *d);

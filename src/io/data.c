@@ -188,7 +188,16 @@ bool data_find_refused(const axeb_data *d, entry_test accepts, entry *found) {
     return d->offsets ? find_in_sparse(d, accepts, found) : find_in_dense(d, accepts, found);
 }
 
-bool entry_is_finite(const axeb_data *d, entry e) {
+static bool entry_is_finite(const axeb_data *d, entry e) {
     (void)d;
     return isfinite(e.value.re) && isfinite(e.value.im);
+}
+
+bool data_find_non_finite(const axeb_data *d, entry *found) {
+    const double *parts = d->offsets ? d->values : d->dense;
+    int64_t count = d->width * (d->offsets ? d->offsets[d->rows] : d->rows * d->cols);
+    for (int64_t k = 0; k < count; k++)
+        if (!isfinite(parts[k]))
+            return data_find_refused(d, entry_is_finite, found);
+    return false;
 }

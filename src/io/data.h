@@ -107,6 +107,7 @@ typedef struct entry {
 typedef bool (*entry_test)(const axeb_data *d, entry e);
 bool data_find_refused(const axeb_data *d, entry_test accepts, entry *found);
 
-bool entry_is_finite(const axeb_data *d, entry e);
+/* The same for a value that is not finite. */
+bool data_find_non_finite(const axeb_data *d, entry *found);
 
 #endif

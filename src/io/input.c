@@ -16,10 +16,12 @@ void input_blame_line(const input *in, int64_t line_number) {
     message_set(m, "%s:%lld: %s", in->name, (long long)larger(line_number, 1), m->text);
 }
 
-static axeb_status pull_file(void *state, void *bytes, size_t wanted, size_t *got) {
-    input *in = state;
+/* A negative position stands for the file's own. */
+static axeb_status read_from(input *in, int64_t position, char *bytes, size_t wanted, size_t *got) {
     for (*got = 0; *got < wanted;) {
-        ssize_t count = read(in->file, (char *)bytes + *got, wanted - *got);
+        ssize_t count =
+            position < 0 ? read(in->file, bytes + *got, wanted - *got)
+                         : pread(in->file, bytes + *got, wanted - *got, position + (int64_t)*got);
         if (count == 0)
             break;
         if (count > 0)
@@ -27,6 +29,17 @@ static axeb_status pull_file(void *state, void *bytes, size_t wanted, size_t *go
         else if (errno != EINTR)
             return FAIL_ERRNO(in->arena.heap->message, AXEB_BAD_FILE, "read", in->name);
     }
+    return AXEB_OK;
+}
+
+static axeb_status pull_file(void *state, void *bytes, size_t wanted, size_t *got) {
+    return read_from(state, -1, bytes, wanted, got);
+}
+
+static axeb_status pull_at(void *state, void *bytes, size_t wanted, size_t *got) {
+    input *in = state;
+    TRY(read_from(in, in->position, bytes, wanted, got));
+    in->position += (int64_t)*got;
     return AXEB_OK;
 }
 
@@ -133,6 +146,12 @@ axeb_status input_open_part(input *in, input *whole, int64_t bytes, const char *
     return read_first_block(in);
 }
 
+axeb_status input_open_at(input *in, const input *first, int64_t position) {
+    *in = (input){.arena = {.heap = first->arena.heap}, .name = first->name, .from = {pull_at, in}};
+    in->file = first->file, in->position = position;
+    return read_first_block(in);
+}
+
 static axeb_status refuse_path(message *m, const char *path) {
     message_set_errno(m, "open", path);
     if (lacks_generator_prefix(path))
@@ -168,6 +187,17 @@ axeb_status input_peek(input *in, line *ahead) {
         TRY(refill(in));
     *ahead = (line){in->next, in->end};
     return AXEB_OK;
+}
+
+int64_t input_position(const input *in) {
+    return lseek(in->file, 0, SEEK_CUR) - (in->end - in->next);
+}
+
+axeb_status input_seek(input *in, int64_t position) {
+    if (lseek(in->file, position, SEEK_SET) < 0)
+        return FAIL_ERRNO(in->arena.heap->message, AXEB_BAD_FILE, "read", in->name);
+    in->next = in->end;
+    return refill(in);
 }
 
 /* Without `bytes`, drops them. */

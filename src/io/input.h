@@ -37,6 +37,7 @@ typedef struct input {
 
     struct input *whole; /* of a part */
     int64_t left;        /* the part's bytes that are still in the whole */
+    int64_t position;    /* in the file, for one that was opened at a position */
 } input;
 
 /* Each of these undoes gzip and UTF-16, and passes over a byte-order mark. Call input_close()
@@ -72,6 +73,12 @@ axeb_status input_block(input *in, struct queue *cpu, int64_t most, line *lines)
 
 /* How many bytes the text has, or 0 if that cannot be known before its end. */
 int64_t input_length(const input *in);
+
+/* Only for an input that has a length: where its next byte is in the file, a move to another place,
+ * and a second input that reads on from a place and leaves the first as it is. */
+int64_t input_position(const input *in);
+axeb_status input_seek(input *in, int64_t position);
+axeb_status input_open_at(input *in, const input *first, int64_t position);
 
 /* As input_line(), passing over comments. */
 axeb_status input_data_line(input *in, line *l);

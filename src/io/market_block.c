@@ -7,8 +7,6 @@
 #include "crew.h"
 #include "scan.h"
 
-enum { SHORT_LINE = 12 };
-
 /* A thread's part of a block. Line k of it becomes entry `first` + k of the list. */
 typedef struct part {
     line text;
@@ -19,7 +17,7 @@ typedef struct part {
 
 typedef struct block {
     const market_reader *reader;
-    const entry_list *list;
+    const list_piece *list;
     scanner numbers;
     part parts[MOST_PARTS];
 } block;
@@ -86,7 +84,7 @@ static inline void parse_lines(block *b, int number, axeb_format format) {
     const axeb_data *d = b->reader->data;
     const input *in = b->reader->in;
     const rules f = {format, d->rows, d->cols, in->longest_line, in->newline, &b->numbers};
-    const entry_list list = *b->list;
+    const list_piece list = *b->list;
     const int width = format.field == AXEB_FIELD_COMPLEX ? 2 : 1;
     part p = b->parts[number];
     for (int64_t most = smaller(p.lines, list.capacity - p.first); p.taken < most; p.taken++) {
@@ -149,7 +147,7 @@ static void cut_into_parts(block *b, line text, int parts) {
 }
 
 /* Moves the reader past a part's entries, unless they lie on both sides of the diagonal. */
-static bool accept_part(market_reader *r, entry_list *list, part p) {
+static bool accept_part(market_reader *r, list_piece *list, part p) {
     input *in = r->in;
     int64_t lower = p.lower ? in->line_number + p.lower : r->lower_line;
     int64_t upper = p.upper ? in->line_number + p.upper : r->upper_line;
@@ -161,7 +159,7 @@ static bool accept_part(market_reader *r, entry_list *list, part p) {
     return p.taken == p.lines;
 }
 
-axeb_status market_take_block(market_reader *r, entry_list *list, int64_t *left) {
+axeb_status market_take_block(market_reader *r, assembly *a, int64_t *left) {
     axeb_data *d = r->data;
     *left = 0;
     /* Two rare forms are left out: one checks values by their place, and one has no columns. */
@@ -172,20 +170,23 @@ axeb_status market_take_block(market_reader *r, entry_list *list, int64_t *left)
     if (text.at == text.end)
         return AXEB_OK;
 
-    block b = {.reader = r, .list = list};
+    block b = {.reader = r};
     scanner_init(&b.numbers, r->in->c_locale);
     int parts = crew_size(d->cpu, 2 * (text.end - text.at));
     cut_into_parts(&b, text, parts);
     crew_run(d->cpu, parts, count_lines, &b);
+    int64_t lines = 0;
+    for (int k = 0; k < parts; k++)
+        lines += b.parts[k].lines;
+    TRY(assembly_make_room(d, a, lines));
+    list_piece *list = list_last(&a->list);
     int64_t end = list->count;
     for (int k = 0; k < parts; k++)
         b.parts[k].first = end, end += b.parts[k].lines;
-    /* The declared number is believed as far as the file is long enough for it. */
-    int64_t declared = r->header.entries, likely = input_length(r->in) / SHORT_LINE;
-    TRY(entry_list_reserve(d, list, smaller(larger(end, likely), declared), declared));
+    b.list = list;
     crew_run(d->cpu, parts, parse_part, &b);
     for (int k = 0; k < parts && accept_part(r, list, b.parts[k]);)
         k++;
-    *left = end - list->count;
+    *left = smaller(end, list->capacity) - list->count;
     return AXEB_OK;
 }

@@ -6,8 +6,8 @@
 #include "assemble.h"
 #include "market_read.h"
 
-/* Adds the entries of the next block of lines to the list, up to a line that is unusual or wrong.
- * *left is the number of the block's lines that remain for market_take_entry(). */
-axeb_status market_take_block(market_reader *r, entry_list *list, int64_t *left);
+/* Adds the entries of the next block of lines to the list, until it is full or a line is unusual or
+ * wrong. *left is the number of the block's lines that remain for market_take_entry(). */
+axeb_status market_take_block(market_reader *r, assembly *a, int64_t *left);
 
 #endif

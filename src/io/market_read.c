@@ -8,6 +8,8 @@
 #include "span.h"
 #include "token.h"
 
+enum { SHORT_LINE = 12 };
+
 static axeb_status take_index(market_reader *r, line *l, const char *what, int64_t size,
                               int64_t *index) {
     TRY(take_whole(r->in, l, what, index));
@@ -95,15 +97,15 @@ axeb_status market_refuse_sum(const market_reader *r, int64_t row, int64_t col) 
 }
 
 /* The rest of a block, or one line that is in none, goes the careful way. */
-static axeb_status take_entries(market_reader *r, entry_list *list) {
+static axeb_status take_entries(market_reader *r, assembly *a) {
     while (r->count < r->header.entries) {
         int64_t before = r->count, left = 0;
-        TRY(market_take_block(r, list, &left));
+        TRY(market_take_block(r, a, &left));
         int64_t last_line = r->in->line_number + larger(left, r->count == before);
         while (r->in->line_number < last_line && r->count < r->header.entries) {
             entry e;
             TRY(market_take_entry(r, &e));
-            TRY(entry_list_add(r->data, list, e, r->header.entries));
+            TRY(assembly_add(r->data, a, e));
         }
     }
     return market_require_end(r);
@@ -111,12 +113,12 @@ static axeb_status take_entries(market_reader *r, entry_list *list) {
 
 static axeb_status fill(market_reader *r) {
     axeb_data *d = r->data;
-    entry_list list = {0};
-    TRY(take_entries(r, &list));
-    bool has_sums = false;
-    TRY(assemble_noting_sums(d, &list, &has_sums));
+    /* The declared number is believed as far as the file is long enough for it. */
+    assembly a = {.expected = r->header.entries, .likely = input_length(r->in) / SHORT_LINE};
+    TRY(take_entries(r, &a));
+    TRY(assemble(d, &a));
     entry e;
-    if (has_sums && data_find_refused(d, entry_is_finite, &e))
+    if (a.has_sums && data_find_non_finite(d, &e))
         return market_refuse_sum(r, e.row, e.col);
     return AXEB_OK;
 }

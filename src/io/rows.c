@@ -15,8 +15,7 @@ axeb_status spares_take(axeb_data *d, spares *s, int parts) {
 }
 
 void spares_drop(axeb_data *d, const spares *s) {
-    arena_drop(&d->arena, s->of[0].columns);
-    arena_drop(&d->arena, s->of[0].values);
+    entries_drop(d, s->of[0]);
 }
 
 static int64_t first_run_from(const int64_t *starts, int64_t count, int64_t position) {

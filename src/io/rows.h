@@ -12,18 +12,32 @@ typedef struct entries {
     double *values;
 } entries;
 
-static inline entries entries_at(const axeb_data *d, int64_t start) {
-    return (entries){d->columns + start, d->values + start * d->width};
-}
-
 static inline void move_entry(int width, entries from, int64_t k, entries to, int64_t place) {
     to.columns[place] = from.columns[k];
     value_set(width, to.values, place, value_at(width, from.values, k));
 }
 
+static inline entries entries_from(int width, entries all, int64_t start) {
+    return (entries){all.columns + start, all.values + start * width};
+}
+
+static inline entries entries_at(const axeb_data *d, int64_t start) {
+    return entries_from(d->width, (entries){d->columns, d->values}, start);
+}
+
 static inline void copy_entries(int width, entries from, int64_t count, entries to) {
     memcpy(to.columns, from.columns, (size_t)count * sizeof *to.columns);
     memcpy(to.values, from.values, (size_t)(count * width) * sizeof *to.values);
+}
+
+static inline void add_value(int width, entries from, int64_t k, entries to, int64_t place) {
+    for (int part = 0; part < width; part++)
+        to.values[place * width + part] += from.values[k * width + part];
+}
+
+static inline void entries_drop(axeb_data *d, entries all) {
+    arena_drop(&d->arena, all.columns);
+    arena_drop(&d->arena, all.values);
 }
 
 /* Room for each thread to sort in. */
@@ -41,5 +55,19 @@ span share_of_runs(const int64_t *starts, int64_t count, int parts, int part);
 
 /* Makes the sparse form of a list in any order, which it frees. Each row keeps the list's order. */
 axeb_status scatter_list(axeb_data *d, const entry_list *list);
+
+/* Moves the sorted entries of `run` down to `to`, summing duplicates. Returns the new end. */
+int64_t sum_duplicates(axeb_data *d, span run, int64_t to);
+
+/* Equal columns keep their order. */
+axeb_status sort_rows(axeb_data *d, bool *has_duplicates);
+
+typedef struct sparse_rows {
+    int64_t *offsets;
+    entries all;
+} sparse_rows;
+
+/* Makes the sparse form the tidy sum of `earlier`, which is tidy and is freed, and itself. */
+axeb_status merge_rows(axeb_data *d, sparse_rows earlier);
 
 #endif

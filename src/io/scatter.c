@@ -3,11 +3,12 @@
  * are dealt in turn, so that less memory is needed at once. */
 #include "rows.h"
 
-enum { MOST_SHIFT = 16, CACHE_LINE = 64, CURSORS_APART = 8 };
+enum { MOST_SHIFT = 16, CACHE_LINE = 64, CURSORS_APART = 8, AHEAD = 16 };
 
 typedef struct scattering {
     axeb_data *data;
     const entry_list *list;
+    bool mirrors;
     int parts;
     int shift; /* row i is in band i >> shift */
     int64_t bands;
@@ -21,19 +22,26 @@ static int64_t *cursors_of(const scattering *s, int part) {
     return s->cursors + part * (s->bands + CURSORS_APART);
 }
 
-static bool has_mirror(const scattering *s, int64_t k) {
-    return s->data->format.symmetry != AXEB_GENERAL && s->list->rows[k] != s->list->cols[k];
+/* What piece n has of a part of the list. */
+static inline list_piece own_entries(const scattering *s, int part, int n) {
+    return list_slice(s->data, s->list, n, crew_share(list_count(s->list), s->parts, part));
+}
+
+static bool has_mirror(const scattering *s, const list_piece *p, int64_t k) {
+    return s->mirrors && p->rows[k] != p->cols[k];
 }
 
 static void count_bands(void *job, int part) {
     const scattering s = *(scattering *)job;
     int64_t *counts = cursors_of(&s, part);
     memset(counts, 0, (size_t)s.bands * sizeof *counts);
-    span own = crew_share(s.list->count, s.parts, part);
-    for (int64_t k = own.begin; k < own.end; k++) {
-        counts[s.list->rows[k] >> s.shift]++;
-        if (has_mirror(&s, k))
-            counts[s.list->cols[k] >> s.shift]++;
+    for (int n = 0; n <= s.list->last; n++) {
+        const list_piece p = own_entries(&s, part, n);
+        for (int64_t k = 0; k < p.count; k++) {
+            counts[p.rows[k] >> s.shift]++;
+            if (has_mirror(&s, &p, k))
+                counts[p.cols[k] >> s.shift]++;
+        }
     }
 }
 
@@ -64,11 +72,13 @@ static void deal_position(const scattering *s, int64_t *cursors, int32_t row, in
 static void deal_positions(void *job, int part) {
     const scattering s = *(scattering *)job;
     int64_t *cursors = cursors_of(&s, part);
-    span own = crew_share(s.list->count, s.parts, part);
-    for (int64_t k = own.begin; k < own.end; k++) {
-        deal_position(&s, cursors, s.list->rows[k], s.list->cols[k]);
-        if (has_mirror(&s, k))
-            deal_position(&s, cursors, s.list->cols[k], s.list->rows[k]);
+    for (int n = 0; n <= s.list->last; n++) {
+        const list_piece p = own_entries(&s, part, n);
+        for (int64_t k = 0; k < p.count; k++) {
+            deal_position(&s, cursors, p.rows[k], p.cols[k]);
+            if (has_mirror(&s, &p, k))
+                deal_position(&s, cursors, p.cols[k], p.rows[k]);
+        }
     }
 }
 
@@ -82,12 +92,14 @@ static void deal_values(void *job, int part) {
     const scattering s = *(scattering *)job;
     const axeb_data *d = s.data;
     int64_t *cursors = cursors_of(&s, part);
-    span own = crew_share(s.list->count, s.parts, part);
-    for (int64_t k = own.begin; k < own.end; k++) {
-        scalar value = value_at(d->width, s.list->values, k);
-        deal_value(&s, cursors, s.list->rows[k], value);
-        if (has_mirror(&s, k))
-            deal_value(&s, cursors, s.list->cols[k], value_mirrored(d->format.symmetry, value));
+    for (int n = 0; n <= s.list->last; n++) {
+        const list_piece p = own_entries(&s, part, n);
+        for (int64_t k = 0; k < p.count; k++) {
+            scalar value = value_at(d->width, p.values, k);
+            deal_value(&s, cursors, p.rows[k], value);
+            if (has_mirror(&s, &p, k))
+                deal_value(&s, cursors, p.cols[k], value_mirrored(d->format.symmetry, value));
+        }
     }
 }
 
@@ -113,9 +125,14 @@ static void sort_band(const scattering *s, int64_t band, entries spare) {
         int64_t length = ends[i];
         ends[i] = next, next += length;
     }
-    copy_entries(d->width, entries_at(d, start), count, spare);
-    for (int64_t k = 0; k < count; k++)
-        move_entry(d->width, spare, k, entries_at(d, 0), ends[places[k]]++);
+    const int width = d->width;
+    const entries all = entries_at(d, 0);
+    copy_entries(width, entries_at(d, start), count, spare);
+    for (int64_t k = 0; k < count; k++) {
+        int64_t soon = ends[places[smaller(k + AHEAD, count - 1)]];
+        __builtin_prefetch(all.columns + soon, 1), __builtin_prefetch(all.values + soon * width, 1);
+        move_entry(width, spare, k, all, ends[places[k]]++);
+    }
 }
 
 static void sort_bands(void *job, int part) {
@@ -133,7 +150,7 @@ static int64_t entries_for_a_band(int64_t count, int parts) {
 
 static axeb_status plan_bands(scattering *s) {
     axeb_data *d = s->data;
-    int64_t count = s->list->count * (d->format.symmetry == AXEB_GENERAL ? 1 : 2);
+    int64_t count = list_count(s->list) * (s->mirrors ? 2 : 1);
     int64_t in_band = entries_for_a_band(count, s->parts);
     while (s->shift < MOST_SHIFT && count <= (in_band * d->rows) >> (s->shift + 1))
         s->shift++;
@@ -158,22 +175,23 @@ static axeb_status deal_into_bands(scattering *s) {
     TRY(TAKE(&d->arena, s->places, nnz));
     TRY(TAKE(&d->arena, d->columns, nnz));
     crew_run(d->cpu, s->parts, deal_positions, s);
-    bool mirrors = d->format.symmetry != AXEB_GENERAL;
-    if (!mirrors)
-        arena_drop(&d->arena, s->list->cols);
+    for (int n = 0; n <= s->list->last && !s->mirrors; n++)
+        arena_drop(&d->arena, s->list->pieces[n].cols);
     TRY(arena_take(&d->arena, &d->values, nnz, data_value_size(d)));
     rewind_cursors(s);
     crew_run(d->cpu, s->parts, deal_values, s);
-    if (mirrors)
-        arena_drop(&d->arena, s->list->cols);
-    arena_drop(&d->arena, s->list->rows);
-    arena_drop(&d->arena, s->list->values);
+    for (const list_piece *p = s->list->pieces; p <= s->list->pieces + s->list->last; p++) {
+        arena_drop(&d->arena, p->rows);
+        arena_drop(&d->arena, s->mirrors ? p->cols : NULL);
+        arena_drop(&d->arena, p->values);
+    }
     arena_drop(&d->arena, s->cursors);
     return AXEB_OK;
 }
 
 axeb_status scatter_list(axeb_data *d, const entry_list *list) {
-    scattering s = {.data = d, .list = list, .parts = crew_size(d->cpu, list->count)};
+    scattering s = {.data = d, .list = list, .parts = crew_size(d->cpu, list_count(list))};
+    s.mirrors = d->format.symmetry != AXEB_GENERAL;
     TRY(plan_bands(&s));
     TRY(deal_into_bands(&s));
     TRY(spares_take(d, &s.spare, s.parts));

@@ -29,7 +29,7 @@ static axeb_status check_nothing_is_lost(const axeb_data *d, const char *path, i
         return FAIL(m, AXEB_BAD_ARGUMENT, "cannot write %s as %s: the matrix is not square", path,
                     lossy);
     entry e;
-    if (data_find_refused(d, entry_is_finite, &e))
+    if (data_find_non_finite(d, &e))
         return FAIL(m, AXEB_NON_FINITE, "cannot write %s: row %lld, column %lld is not finite",
                     path, (long long)e.row + base, (long long)e.col + base);
     if (data_find_refused(d, fits_field, &e))

@@ -90,6 +90,34 @@ class Npz(FormatTest):
         vector = scipy_arrays("csr", (3,), [7], indices=[1], indptr=[0, 1])
         self.assert_reads(npz(vector), [[0], [7], [0]])
 
+    def test_long_coo_arrays_in_any_archive(self):
+        count = 70000
+        places = {"row": [0, 1] * (count // 2), "col": [2, 0] * (count // 2)}
+        coo = scipy_arrays("coo", (2, 3), [0.5] * count, **places)
+        sums = [[0, 0, count / 4], [count / 4, 0, 0]]
+        for content in [
+            npz(coo),
+            npz(coo, method=zipfile.ZIP_DEFLATED),
+            npz(coo, method=zipfile.ZIP_DEFLATED, zip64=False),
+            npz(coo, piped=True),
+            npz({"data": None, **coo}),
+            npz({**coo, "row": npy(places["row"], ">i8")}, piped=True),
+        ]:
+            self.assert_reads(content, sums)
+        self.assert_reads(npz({"row": coo["row"], "A": npy_of(WIDE)}), WIDE)
+
+        good, halves = npz(coo), pack("<f8", [0.5] * 9)
+        far = {**coo, "col": npy([*places["col"][1:], 2**32], "<i8")}
+        cases = [
+            ("entry 69999 is in row 1, column 4294967296", npz(far)),
+            ("entry 69999 is in row 1, column 4294967296", npz(far, piped=True)),
+            ("after 559999 of the 560000 bytes", npz({**coo, "data": coo["data"][:-1]})),
+            ("1 bytes follow the array", npz({**coo, "row": coo["row"] + b"x"})),
+            ("(data.npy): the data is corrupt", good.replace(halves, bytes(72), 1)),
+            ("(data.npy): the archive is cut short", good[:-1000]),
+        ]
+        self.assert_refused(cases)
+
     def test_every_way_to_zip_more_than_a_buffer(self):
         values = [math.sin(k) for k in range(40000)]
         arrays = {"A": npy(values), "notes": npy(b"hi", "|S2", ())}

@@ -305,6 +305,11 @@ static int64_t peak_of_loading(const char *name, int ranks) {
     return peak;
 }
 
+static void many_duplicates_have_the_sums_of_one_process(void) {
+    write_scattered("real symmetric", 400, 400, 200000);
+    compare(path, 0);
+}
+
 static void sparse_memory_falls_in_proportion(void) {
     const char *names[] = {path, "gen:poisson7:40", "gen:sphere:40x40x40", "gen:mesh:40000"};
     write_scattered("real symmetric", 20000, 20000, 150000);
@@ -386,6 +391,7 @@ int main(void) {
     }
     a_view_is_refused_alike_on_every_rank();
     the_ranks_agree_on_a_large_mesh();
+    many_duplicates_have_the_sums_of_one_process();
     every_rank_hears_of_a_fault();
     close_grid();
     a_false_header_costs_no_memory();

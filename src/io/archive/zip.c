@@ -8,6 +8,7 @@ enum {
     FLAGS = 6,
     METHOD = 8,
     CRC = 14,
+    PACKED_LENGTH = 18,
     LENGTH = 22,
     NAME_LENGTH = 26,
     EXTRA_LENGTH = 28,
@@ -24,12 +25,14 @@ static axeb_status refuse_cut(const zip_member *z) {
     return REJECT(&z->in, "the archive is cut short");
 }
 
-/* Each extra field has a tag and a length. That of zip64 starts with the member's real length. */
+/* Each extra field has a tag and a length. That of zip64 has the member's real length, and then its
+ * packed one. */
 static void read_extras(zip_member *z, const char *at, const char *end) {
     for (; end - at >= 12; at += smaller(4 + field(at + 2, 2), end - at))
         if (field(at, 2) == ZIP64_FIELD) {
             z->is_zip64 = true;
             z->left = z->left == UINT32_MAX ? field(at + 4, 8) : z->left;
+            z->packed = z->packed == UINT32_MAX && end - at >= 20 ? field(at + 12, 8) : z->packed;
         }
 }
 
@@ -50,7 +53,7 @@ static axeb_status read_member_header(zip_member *z, line ahead) {
     z->deflated = method == ZIP_DEFLATED;
     z->summary_follows = flags & SUMMARY_FOLLOWS;
     z->declared_crc = (uint32_t)field(h + CRC, 4);
-    z->left = field(h + LENGTH, 4);
+    z->left = field(h + LENGTH, 4), z->packed = field(h + PACKED_LENGTH, 4);
     read_extras(z, h + NAME + field(h + NAME_LENGTH, 2), h + length);
     return input_skip(z->archive, length, &skipped);
 }

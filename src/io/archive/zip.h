@@ -19,6 +19,7 @@ typedef struct zip_member {
     bool deflated, is_zip64;
     bool summary_follows; /* the header of one that went to a pipe has no length or checksum */
     int64_t left;         /* of a stored one's bytes */
+    int64_t packed;       /* its bytes in the archive, unless a summary follows */
     uint32_t declared_crc, crc;
     z_stream zlib;
     bool ended;

@@ -3,6 +3,8 @@
 #include "sizes.h"
 #include "span.h"
 
+enum { PACKED_ENTRY = 4 }; /* the fewest bytes that one is likely to take in an archive */
+
 static axeb_field field_of(const numbers *values) {
     if (values->kind == 'c')
         return AXEB_FIELD_COMPLEX;
@@ -15,51 +17,65 @@ axeb_status filling_begin(filling *f, axeb_layout layout, int64_t rows, int64_t 
     d->width = d->format.field == AXEB_FIELD_COMPLEX ? 2 : 1;
     if (!data_set_sizes(d, rows, cols, f->values.count))
         return blame_file(f->in), AXEB_BAD_FILE;
-    if (layout == AXEB_ARRAY)
+    f->assembly.expected = f->values.count, f->assembly.likely = input_length(f->in) / PACKED_ENTRY;
+    if (layout == AXEB_ARRAY || !f->values.bytes)
         return AXEB_OK;
-    f->list.capacity = f->values.count;
-    TRY(TAKE(&d->arena, f->list.rows, f->list.capacity));
-    return TAKE(&d->arena, f->list.cols, f->list.capacity);
+    list_piece *list = f->assembly.list.pieces;
+    list->capacity = f->values.count;
+    TRY(TAKE(&d->arena, list->rows, list->capacity));
+    return TAKE(&d->arena, list->cols, list->capacity);
 }
 
 /* Until the list has values, its entry k stands for value k. */
 axeb_status filling_copy_values(filling *f) {
     axeb_data *d = f->data;
-    if (f->list.values)
+    list_piece *list = f->assembly.list.pieces;
+    if (list->values)
         return AXEB_OK;
-    TRY(arena_take(&d->arena, &f->list.values, f->list.capacity, data_value_size(d)));
-    for (int64_t k = 0; k < f->list.count; k++)
-        value_set(d->width, f->list.values, k, number_at(&f->values, k));
+    TRY(arena_take(&d->arena, &list->values, list->capacity, data_value_size(d)));
+    for (int64_t k = 0; k < list->count; k++)
+        value_set(d->width, list->values, k, number_at(&f->values, k));
     return AXEB_OK;
 }
 
-axeb_status filling_add(filling *f, int64_t row, int64_t col, int64_t k) {
-    axeb_data *d = f->data;
+static inline axeb_status check_position(const filling *f, int64_t row, int64_t col, int64_t k) {
+    const axeb_data *d = f->data;
     if (row < 0 || row >= d->rows || col < 0 || col >= d->cols)
         return REJECT(f->in,
                       "entry %lld is in row %lld, column %lld, counted from 0, which is outside "
                       "the declared %lld x %lld",
                       (long long)k, (long long)row, (long long)col, (long long)d->rows,
                       (long long)d->cols);
-    if (!f->list.values && k == f->list.count) {
-        f->list.rows[k] = (int32_t)row, f->list.cols[k] = (int32_t)col, f->list.count++;
+    return AXEB_OK;
+}
+
+axeb_status filling_add(filling *f, int64_t row, int64_t col, int64_t k) {
+    list_piece *list = f->assembly.list.pieces;
+    TRY(check_position(f, row, col, k));
+    if (!list->values && k == list->count) {
+        list->rows[k] = (int32_t)row, list->cols[k] = (int32_t)col, list->count++;
         return AXEB_OK;
     }
     TRY(filling_copy_values(f));
-    return entry_list_add(d, &f->list, (entry){row, col, number_at(&f->values, k)},
-                          f->values.count);
+    piece_add(f->data, list, (entry){row, col, number_at(&f->values, k)});
+    return AXEB_OK;
+}
+
+axeb_status filling_add_value(filling *f, int64_t row, int64_t col, int64_t k, scalar value) {
+    TRY(check_position(f, row, col, k));
+    return assembly_add(f->data, &f->assembly, (entry){row, col, value});
 }
 
 static axeb_status require_finite(const filling *f) {
     entry e;
-    if (data_find_refused(f->data, entry_is_finite, &e))
+    if (data_find_non_finite(f->data, &e))
         return REJECT(f->in, "the value in row %lld, column %lld, counted from 0, is not finite",
                       (long long)e.row, (long long)e.col);
     return AXEB_OK;
 }
 
 axeb_status filling_assemble(filling *f) {
-    TRY(assemble(f->data, &f->list));
+    TRY(assemble(f->data, &f->assembly));
     return require_finite(f);
 }
 

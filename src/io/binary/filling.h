@@ -9,14 +9,17 @@ typedef struct filling {
     const input *in;
     axeb_data *data;
     numbers values;
-    entry_list list;
+    assembly assembly; /* if the values are in memory, one piece with room for them all */
 } filling;
 
-/* Gives the matrix its format and sizes. The values have all been read. */
+/* Gives the matrix its format and sizes. The values have all been read, or else have no bytes. */
 axeb_status filling_begin(filling *f, axeb_layout layout, int64_t rows, int64_t cols);
 
 /* Makes value k an entry of a sparse matrix. */
 axeb_status filling_add(filling *f, int64_t row, int64_t col, int64_t k);
+
+/* The same where the values have no bytes. */
+axeb_status filling_add_value(filling *f, int64_t row, int64_t col, int64_t k, scalar value);
 
 /* Needs the indices no more, so free them first: values may only now take their room. */
 axeb_status filling_copy_values(filling *f);

@@ -106,13 +106,21 @@ axeb_status npy_length(input *in, int64_t *bytes) {
     return AXEB_OK;
 }
 
-axeb_status npy_take(npy_array *array, arena *a, input *in) {
+axeb_status npy_begin(npy_array *array, input *in) {
     int64_t items_at = 0, bytes = 0, skipped = 0;
-    byte_block items = {0};
     TRY(peek_header(array, in, &items_at, &bytes));
-    TRY(input_skip(in, items_at, &skipped));
-    TRY(block_require(&items, a, in, bytes, "the array"));
+    return input_skip(in, items_at, &skipped);
+}
+
+axeb_status npy_take_items(npy_array *array, arena *a, input *in) {
+    byte_block items = {0};
+    TRY(block_require(&items, a, in, array->items.count * array->items.size, "the array"));
     array->items.bytes = items.bytes;
+    return npy_end(in);
+}
+
+axeb_status npy_end(input *in) {
+    int64_t skipped = 0;
     TRY(skip_rest(in, &skipped));
     if (skipped > 0)
         return REJECT(in, "%lld bytes follow the array; save several with numpy.savez",
@@ -140,14 +148,15 @@ axeb_status npy_fill_dense(const npy_array *array, const input *in, axeb_data *d
     if (array->axes > 2)
         return REJECT(in, "%s has %d dimensions; a matrix has 2, and a vector 1", array->name,
                       array->axes);
-    return fill_dense((filling){in, d, array->items, {0}}, array->shape[0], array->shape[1],
+    return fill_dense((filling){in, d, .values = array->items}, array->shape[0], array->shape[1],
                       array->by_columns);
 }
 
 axeb_status npy_read(axeb_data *d, input *in) {
     npy_array array;
     d->file = FILE_NPY;
-    TRY(npy_take(&array, &d->arena, in));
+    TRY(npy_begin(&array, in));
+    TRY(npy_take_items(&array, &d->arena, in));
     TRY(npy_fill_dense(&array, in, d));
     arena_drop(&d->arena, array.items.bytes);
     return AXEB_OK;

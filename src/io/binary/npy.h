@@ -16,10 +16,18 @@ typedef struct npy_array {
     int axes;
     int64_t shape[NPY_AXES]; /* of the first axes; 1 for those that it lacks */
     bool by_columns;
+    bool is_left;    /* in an archive, and its items have no bytes */
+    int64_t left_at; /* the position of its member */
 } npy_array;
 
-/* Reads an input that holds one array of any kind of item. The items go into `a`. */
-axeb_status npy_take(npy_array *array, arena *a, input *in);
+/* Reads the header of an input that holds one array of any kind of item. */
+axeb_status npy_begin(npy_array *array, input *in);
+
+/* Follows that, and reads to the end. The items go into `a`. */
+axeb_status npy_take_items(npy_array *array, arena *a, input *in);
+
+/* For a caller who has taken the items itself. */
+axeb_status npy_end(input *in);
 
 /* The length of the array that comes next, with its header. Takes nothing. */
 axeb_status npy_length(input *in, int64_t *bytes);

@@ -30,12 +30,14 @@ axeb_status block_fill(byte_block *b, arena *a, input *in, int64_t wanted) {
     return AXEB_OK;
 }
 
+axeb_status refuse_early_end(const input *in, int64_t got, int64_t wanted, const char *what) {
+    return REJECT(in, "the file ends after %lld of the %lld bytes of %s", (long long)got,
+                  (long long)wanted, what);
+}
+
 axeb_status block_require(byte_block *b, arena *a, input *in, int64_t wanted, const char *what) {
     TRY(block_fill(b, a, in, wanted));
-    if (b->count < wanted)
-        return REJECT(in, "the file ends after %lld of the %lld bytes of %s", (long long)b->count,
-                      (long long)wanted, what);
-    return AXEB_OK;
+    return b->count < wanted ? refuse_early_end(in, b->count, wanted, what) : AXEB_OK;
 }
 
 axeb_status skip_rest(input *in, int64_t *skipped) {
@@ -93,6 +95,24 @@ int64_t whole_at(const numbers *n, int64_t k) {
         return bits > INT64_MAX ? INT64_MAX : (int64_t)bits;
     uint64_t sign = (uint64_t)1 << (8 * n->size - 1);
     return (int64_t)((bits ^ sign) - sign);
+}
+
+axeb_status numbers_narrow(numbers *n, arena *a) {
+    if (!numbers_are_whole(n) || n->size != 8)
+        return AXEB_OK;
+    const numbers wide = *n;
+    uint32_t *narrow = NULL;
+    TRY(TAKE(a, narrow, wide.count));
+    uint64_t bits_used = 0;
+    for (int64_t k = 0; k < wide.count; k++) {
+        uint64_t bits = bits_at(wide.bytes + 8 * k, 8, wide.big_endian);
+        narrow[k] = htole32((uint32_t)bits), bits_used |= bits;
+    }
+    bool all_fit = bits_used <= INT32_MAX;
+    arena_drop(a, all_fit ? (const void *)wide.bytes : narrow);
+    if (all_fit)
+        *n = (numbers){(const unsigned char *)narrow, wide.count, 'i', 4, false};
+    return AXEB_OK;
 }
 
 scalar number_at(const numbers *n, int64_t k) {

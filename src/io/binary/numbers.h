@@ -30,6 +30,8 @@ axeb_status block_fill(byte_block *b, arena *a, input *in, int64_t wanted);
 /* The same, where an early end is a fault. `what` names the bytes. */
 axeb_status block_require(byte_block *b, arena *a, input *in, int64_t wanted, const char *what);
 
+axeb_status refuse_early_end(const input *in, int64_t got, int64_t wanted, const char *what);
+
 /* Reads to the end, so that a checksum there is verified. */
 axeb_status skip_rest(input *in, int64_t *skipped);
 
@@ -54,5 +56,8 @@ scalar number_at(const numbers *n, int64_t k);
 
 /* Of whole numbers. One beyond the range gives INT64_MAX. */
 int64_t whole_at(const numbers *n, int64_t k);
+
+/* Moves integers of 8 bytes, which `a` holds, into 4 bytes each if all are from 0 to INT32_MAX. */
+axeb_status numbers_narrow(numbers *n, arena *a);
 
 #endif

@@ -178,11 +178,12 @@ static axeb_status fill_from_vecs(petsc_file *p, division v, axeb_data *d) {
     if (p->has_mat)
         TRY(data_create_sides(d));
     numbers values = values_of(p, v, p->entries * v.value_size, rows * cols);
-    return fill_dense((filling){p->in, p->has_mat ? d->sides : d, values, {0}}, rows, cols, true);
+    return fill_dense((filling){p->in, p->has_mat ? d->sides : d, .values = values}, rows, cols,
+                      true);
 }
 
 static axeb_status fill_from_mat(petsc_file *p, division v, axeb_data *d) {
-    filling f = {p->in, d, values_of(p, v, 0, p->entries), {0}};
+    filling f = {p->in, d, .values = values_of(p, v, 0, p->entries)};
     if (!p->is_sparse)
         return fill_dense(f, p->rows, p->cols, false);
     TRY(filling_begin(&f, AXEB_COORDINATE, p->rows, p->cols));

@@ -1,5 +1,5 @@
 /* The five sparse formats of scipy.sparse.save_npz. */
-#include "npz.h"
+#include "coo_stream.h"
 #include "span.h"
 
 typedef struct sparse_file {
@@ -125,6 +125,8 @@ static axeb_status add_coo(const sparse_file *s) {
         return add_coords(s);
     TRY(find_indices(s, "row", s->data->items.count, s->is_vector ? &cols : &rows));
     TRY(find_indices(s, "col", s->data->items.count, s->is_vector ? &rows : &cols));
+    if (s->data->is_left)
+        return coo_stream_entries(s->in, (const npy_array *[]){rows, cols, s->data}, s->filling);
     for (int64_t k = 0; k < s->data->items.count; k++)
         TRY(filling_add(s->filling, whole_at(&rows->items, k), whole_at(&cols->items, k), k));
     return AXEB_OK;
@@ -155,6 +157,12 @@ static bool spells(const numbers *text, const char *name) {
     for (int k = 0; k < 3 && same; k++)
         same = bits_at(text->bytes + k * step, step, text->big_endian) == (uint64_t)name[k];
     return same;
+}
+
+bool scipy_can_stream(const npz *file) {
+    const npy_array *format = npz_find(file, "format");
+    return format && spells(&format->items, "coo") && !npz_find(file, "coords") &&
+           npz_is_left(file, "row") && npz_is_left(file, "col") && npz_is_left(file, "data");
 }
 
 static axeb_status begin(sparse_file *s) {

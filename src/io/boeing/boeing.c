@@ -23,7 +23,7 @@ typedef struct section {
     int64_t *pointers;
     int32_t *indices;
     fields values;
-    entry_list list;
+    assembly assembly;
 } section;
 
 /* Before item k of `count` is stored. Memory doubles with what the file really holds. */
@@ -78,6 +78,7 @@ static axeb_status read_indices(section *s) {
 
 static void begin_values(section *s, int64_t count) {
     s->values = (fields){.in = s->in, s->value_format, "value", count * s->data->width};
+    s->assembly.expected = count;
 }
 
 static axeb_status read_entry(section *s, int64_t row, int64_t col) {
@@ -91,7 +92,9 @@ static axeb_status read_entry(section *s, int64_t row, int64_t col) {
         return REFUSE(s->in, "the diagonal of a skew-symmetric matrix must be zero");
     if (row == col && d->format.symmetry == AXEB_HERMITIAN && e.value.im != 0)
         return REFUSE(s->in, "the diagonal of a hermitian matrix must be real");
-    return entry_list_add(d, &s->list, e, s->values.count / d->width);
+    if (s->is_elemental && row < col && d->format.symmetry != AXEB_GENERAL)
+        e = (entry){col, row, value_mirrored(d->format.symmetry, e.value)};
+    return assembly_add(d, &s->assembly, e);
 }
 
 static axeb_status read_columns(section *s) {
@@ -155,8 +158,8 @@ static axeb_status read_section(section *s) {
     axeb_status status = read_entries(s);
     arena_clear(&s->arena);
     TRY(status);
-    TRY(assemble(s->data, &s->list));
-    if (data_find_refused(s->data, entry_is_finite, &e))
+    TRY(assemble(s->data, &s->assembly));
+    if (data_find_non_finite(s->data, &e))
         return REFUSE(s->in, "the entries of row %lld, column %lld overflow when summed",
                       (long long)e.row + 1, (long long)e.col + 1);
     return AXEB_OK;
