@@ -1,6 +1,6 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 
-add_library(axeb_bench_support OBJECT common/support.c)
+add_library(axeb_bench_support OBJECT common/support.c ${PROJECT_SOURCE_DIR}/cli/text.c)
 target_include_directories(axeb_bench_support PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(axeb_bench_support PUBLIC m)
 

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "text.h"
+
 void explain(cli *c, const char *format, ...) {
     size_t used = strlen(c->message);
     if (used > 0 && used + sizeof "; " < sizeof c->message)
@@ -33,24 +35,29 @@ bool is_standard_output(const char *path) {
     return !strcmp(path, "-") || !strcmp(path, "/dev/stdout") || !strcmp(path, "/dev/fd/1");
 }
 
-axeb_status claim_output(cli *c, const char *path) {
+axeb_status claim_standard_output(cli *c, const char *path) {
     if (is_standard_output(path) && c->wants_json)
         return FAIL(c, AXEB_BAD_ARGUMENT,
                     "--json and the output cannot share standard output; name a file");
     if (is_standard_output(path) && c->report)
         c->report = stderr;
+    return AXEB_OK;
+}
+
+axeb_status claim_output(cli *c, const char *path) {
+    TRY(claim_standard_output(c, path));
     return library(c, axeb_write_check(c->context, path));
 }
 
 void report_line(const cli *c, const char *label, const char *format, ...) {
     if (!c->report)
         return;
-    fprintf(c->report, "%-10s ", label);
+    char prefix[32];
+    snprintf(prefix, sizeof prefix, "%-10s ", label);
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(c->report, format, arguments);
+    print_line_from(c->report, prefix, format, arguments);
     va_end(arguments);
-    fputc('\n', c->report);
 }
 
 json *report_json(cli *c, axeb_status status) {

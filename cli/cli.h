@@ -9,7 +9,7 @@
 
 typedef struct cli cli;
 
-enum { MOST_OPERANDS = 2, MOST_FLAGS = 4, MOST_OPTIONS = 64 };
+enum { MOST_OPERANDS = 2, MOST_FLAGS = 5, MOST_OPTIONS = 64 };
 
 typedef struct command {
     const char *name, *usage, *summary, *details;
@@ -58,7 +58,9 @@ axeb_status library(cli *c, axeb_status status);
 /* Zeroed memory for free(), or NULL and a message. */
 void *allocate(cli *c, int64_t count, size_t size);
 
-/* Keeps reports off standard output if `path` is that. */
+/* Keeps reports off standard output if `path` is that. The second also checks that a matrix can be
+ * written there. */
+axeb_status claim_standard_output(cli *c, const char *path);
 axeb_status claim_output(cli *c, const char *path);
 bool is_standard_output(const char *path);
 

@@ -2,7 +2,11 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "pattern.h"
 #include "survey.h"
+#include "svg.h"
+
+enum { PLOT };
 
 /* What the file says of itself. All zeros until it is read. */
 typedef struct origin {
@@ -87,14 +91,21 @@ static axeb_status describe(cli *c, axeb_data *data) {
     TRY(view_as_stored(c, data, &a));
     survey s = survey_matrix(&a);
     report_info(c, &o, &a, &s);
-    if (report_json(c, AXEB_OK)) {
+    const char *plot = c->flags[PLOT];
+    axeb_status status = plot ? plot_pattern(c, &a, plot) : AXEB_OK;
+    if (plot && status == AXEB_OK)
+        report_line(c, "plot", "written to %s", plot);
+    if (report_json(c, status)) {
         json_fixed_keys(&c->json, &o, &a, s.frobenius);
         json_survey(&c->json, &s);
+        json_text(&c->json, "plot", status == AXEB_OK ? plot : NULL);
     }
-    return AXEB_OK;
+    return status;
 }
 
 static axeb_status run(cli *c) {
+    if (c->flags[PLOT])
+        TRY(claim_plot(c, c->flags[PLOT], NULL));
     axeb_data *data = NULL;
     TRY(library(c, axeb_data_load(c->context, c->operands[0], &data)));
     axeb_status status = describe(c, data);
@@ -115,6 +126,7 @@ const command info_command = {
                "Counts are of both triangles, after duplicates are summed.\n",
     .least_operands = 1,
     .most_operands = 1,
+    .flags = {[PLOT] = {"plot", "FILE", NULL, "draw the pattern in this .svg"}},
     .run = run,
     .report_nothing = report_nothing,
 };

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "arguments.h"
+#include "text.h"
 
 axeb_status begin(cli *c, char **arguments) {
     scan_common_flags(c, arguments);
@@ -42,7 +43,7 @@ int run_and_report(cli *c, axeb_status status) {
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == AXEB_OK)
         status = FAIL(c, AXEB_WRITE_ERROR, "cannot write standard output: %s", strerror(errno));
     if (status != AXEB_OK)
-        fprintf(stderr, "axeb: %s\n", c->message);
+        print_line(stderr, "axeb: ", "%s", c->message);
     return (int)status / 100;
 }
 

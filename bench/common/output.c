@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "../../cli/text.h"
+
 static const char *const outcome_names[] = {
     [NOT_RUN] = "not_run",
     [DONE] = "ok",
@@ -73,17 +75,10 @@ static bool is_failure(const result *r) {
 
 static void json_text(const char *key, const char *text) {
     printf(", \"%s\": ", key);
-    if (!text) {
+    if (text)
+        print_json_string(stdout, text);
+    else
         fputs("null", stdout);
-        return;
-    }
-    putchar('"');
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
-        if (*c < ' ' || *c == '"' || *c == '\\')
-            printf("\\u%04x", *c);
-        else
-            putchar(*c);
-    putchar('"');
 }
 
 static void json_number(const char *key, double value) {
@@ -181,9 +176,10 @@ static void print_iterations(const result *r) {
 
 static void print_notes(const result *r) {
     const char *start = "\n    ";
+    printable text;
     for (const note *n = r->notes; n < r->notes + r->note_count; n++) {
         if (n->text)
-            printf("%s%s %s", start, n->key, n->text);
+            printf("%s%s %s", start, n->key, make_printable(&text, n->text));
         else if (isfinite(n->number))
             printf("%s%s %.15g", start, n->key, n->number);
         else
@@ -193,7 +189,8 @@ static void print_notes(const result *r) {
 }
 
 static void print_row(const output *out, const result *r) {
-    printf("%-26s %-14s", r->case_name, out->suite->phases[r->phase]);
+    printable name;
+    printf("%-26s %-14s", make_printable(&name, r->case_name), out->suite->phases[r->phase]);
     print_ms(r->ours.ms);
     print_ms(r->peer.ms);
     print_cell(6, 2, ratio(r));
@@ -246,9 +243,10 @@ void output_result(output *out, const result *r) {
 }
 
 static void print_tally(const char *phase, const struct tally *t, int group_width) {
-    printf("%-14s %-*s %6d %9d", phase, group_width, t->group, t->compared, t->left_out);
+    printable text;
+    printf("%-14s %-*s %6d %9d", phase, group_width, make_printable(&text, t->group), t->compared, t->left_out);
     if (t->compared)
-        printf(" %15.2f %8.2f  %s", exp(t->sum_of_logs / t->compared), t->least, t->least_case);
+        printf(" %15.2f %8.2f  %s", exp(t->sum_of_logs / t->compared), t->least, make_printable(&text, t->least_case));
     putchar('\n');
 }
 

@@ -7,23 +7,19 @@
 #include <sys/mman.h>
 #include <time.h>
 
-static void print_line(const char *format, va_list values) {
-    fputs("axeb-bench: ", stderr);
-    vfprintf(stderr, format, values);
-    fputc('\n', stderr);
-}
+#include "../../cli/text.h"
 
 void complain(const char *format, ...) {
     va_list values;
     va_start(values, format);
-    print_line(format, values);
+    print_line_from(stderr, "axeb-bench: ", format, values);
     va_end(values);
 }
 
 void die(int exit_code, const char *format, ...) {
     va_list values;
     va_start(values, format);
-    print_line(format, values);
+    print_line_from(stderr, "axeb-bench: ", format, values);
     va_end(values);
     exit(exit_code);
 }

@@ -677,6 +677,11 @@ AXEB_API axeb_status axeb_write_dense(axeb_context *context, const char *path,
 /** Fails as writing to `path` would, but writes nothing: ask before a long computation. */
 AXEB_API axeb_status axeb_write_check(axeb_context *context, const char *path);
 
+/** The same two for bytes of any kind, which are written as they are, under any name. */
+AXEB_API axeb_status axeb_write_bytes(axeb_context *context, const char *path, const void *bytes,
+                                      size_t count);
+AXEB_API axeb_status axeb_write_bytes_check(axeb_context *context, const char *path);
+
 /* ---- For bindings to other languages ------------------------------------------------------- */
 
 /** Makes `cause` the context's message and returns `status`, so that a failure that a binding finds

@@ -112,5 +112,29 @@ axeb_status axeb_write_check(axeb_context *context, const char *path) {
     if (!context)
         return AXEB_BAD_ARGUMENT;
     REQUIRE(context, path);
-    return target_check(path, &context->message);
+    return target_check(path, FOR_A_MATRIX, &context->message);
+}
+
+axeb_status axeb_write_bytes(axeb_context *context, const char *path, const void *bytes,
+                             size_t count) {
+    if (!context)
+        return AXEB_BAD_ARGUMENT;
+    REQUIRE(context, path);
+    REQUIRE(context, bytes);
+    TRY(require_on_host(context, "bytes that are written", bytes));
+    target t;
+    axeb_status status = target_open(&t, path, FOR_ANY_BYTES, &context->message);
+    if (status == AXEB_OK)
+        status = target_write(&t, bytes, count);
+    if (status == AXEB_OK)
+        status = target_commit(&t);
+    target_close(&t);
+    return status;
+}
+
+axeb_status axeb_write_bytes_check(axeb_context *context, const char *path) {
+    if (!context)
+        return AXEB_BAD_ARGUMENT;
+    REQUIRE(context, path);
+    return target_check(path, FOR_ANY_BYTES, &context->message);
 }

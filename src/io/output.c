@@ -7,7 +7,7 @@ enum { BLOCK = 1 << 18, GZIP_LEVEL = 3, GZIP_MEMORY_LEVEL = 8 };
 
 axeb_status output_open(output *out, heap *host, const char *name) {
     *out = (output){.arena = {.heap = host}};
-    TRY(target_open(&out->target, name, host->message));
+    TRY(target_open(&out->target, name, FOR_A_MATRIX, host->message));
     TRY(TAKE(&out->arena, out->text, BLOCK + OUTPUT_LINE_BYTES));
     out->at = out->text;
     if (!out->target.gzip)

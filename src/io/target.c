@@ -85,7 +85,7 @@ static axeb_status create_temporary(target *t, mode_t mode) {
 /* The new file inherits the permissions of an earlier one, and its owner where that is allowed. */
 static axeb_status open_replacement(target *t, const struct stat *earlier) {
     target_format format;
-    if (!find_format(t->name, &format))
+    if (t->use == FOR_A_MATRIX && !find_format(t->name, &format))
         return FAIL(t->message, AXEB_BAD_ARGUMENT,
                     "cannot tell a format from the name \"%s\"; end it in .mtx, .npy, .npz, "
                     ".csv or .txt, and add .gz to compress",
@@ -112,8 +112,8 @@ static axeb_status adopt(target *t, int file) {
 }
 
 /* A mere check must not open a pipe, whose reader would take the close for the end. */
-static axeb_status open_target(target *t, const char *name, message *m, bool only_check) {
-    *t = (target){.name = name, .message = m, .gzip = names_gzip(name), .file = -1};
+static axeb_status open_target(target *t, const char *name, target_use use, message *m, bool only_check) {
+    *t = (target){.name = name, .use = use, .message = m, .gzip = names_gzip(name), .file = -1};
     struct stat earlier;
     bool standard = strcmp(name, "-") == 0;
     if (!standard && stat(name, &earlier) != 0)
@@ -131,13 +131,13 @@ static axeb_status open_target(target *t, const char *name, message *m, bool onl
     return only_check ? AXEB_OK : adopt(t, open(name, O_WRONLY | O_CLOEXEC | O_NOCTTY));
 }
 
-axeb_status target_open(target *t, const char *name, message *m) {
-    return open_target(t, name, m, false);
+axeb_status target_open(target *t, const char *name, target_use use, message *m) {
+    return open_target(t, name, use, m, false);
 }
 
-axeb_status target_check(const char *name, message *m) {
+axeb_status target_check(const char *name, target_use use, message *m) {
     target t;
-    axeb_status status = open_target(&t, name, m, true);
+    axeb_status status = open_target(&t, name, use, m, true);
     target_close(&t);
     return status;
 }

@@ -19,8 +19,12 @@ typedef enum target_format {
 /* By the ending before any ".gz". Only a pipe or a device may have none, and gets Matrix Market. */
 target_format target_format_of(const char *name);
 
+/* The name of a file for a matrix must tell a format. */
+typedef enum target_use { FOR_A_MATRIX, FOR_ANY_BYTES } target_use;
+
 typedef struct target {
     const char *name;
+    target_use use;
     message *message;
     bool gzip;
     int file;
@@ -29,7 +33,7 @@ typedef struct target {
 } target;
 
 /* "-" is standard output. Call target_close() after a failure too. */
-axeb_status target_open(target *t, const char *name, message *m);
+axeb_status target_open(target *t, const char *name, target_use use, message *m);
 axeb_status target_write(target *t, const void *bytes, size_t count);
 
 /* Makes what was written durable, and then visible. */
@@ -39,6 +43,6 @@ axeb_status target_commit(target *t);
 void target_close(target *t);
 
 /* Finds what target_open() would refuse, and leaves no trace. */
-axeb_status target_check(const char *name, message *m);
+axeb_status target_check(const char *name, target_use use, message *m);
 
 #endif

@@ -27,6 +27,8 @@ NOT_BOUND = {
     "axeb_submatrix",
     "axeb_ungqr",  # second names
     "axeb_unmqr",
+    "axeb_write_bytes",  # for the command's pictures, as is the next
+    "axeb_write_bytes_check",
 }
 
 # Enough of MPI to read axeb_mpi.h.
