@@ -61,11 +61,13 @@ static void count_blocks(const cli *c, const matrix *a, pattern *p) {
     for (int64_t line = 0; line < lines; line++)
         (a->offsets ? count_sparse : count_dense)(a, p, line);
 
+    for (int64_t k = 0; k < p->down.cells * p->across.cells; k++)
+        take_in(p, p->cells[k]);
     double *cell = p->cells;
     for (int64_t i = 0; i < p->down.cells; i++)
         for (int64_t j = 0; j < p->across.cells; j++, cell++) {
-            take_in(p, *cell);
-            *cell = *cell > 0 ? round(*cell * shortness(p->down, i) * shortness(p->across, j)) : -1;
+            double as_if_whole = round(*cell * shortness(p->down, i) * shortness(p->across, j));
+            *cell = *cell > 0 ? fmin(as_if_whole, p->most) : -1;
         }
 }
 

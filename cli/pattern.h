@@ -13,7 +13,7 @@ typedef struct side {
 typedef struct pattern {
     side down, across;
     /* By rows, and negative where a cell is empty. A cell of one place has its entry's modulus. A
-     * block has the count of its entries, scaled up to a whole block if it is short. */
+     * block has the count of its entries, scaled up if it is short, but not beyond `most`. */
     double *cells;
     double least, most; /* of the moduli that are not zero, or of the counts before scaling */
 } pattern;

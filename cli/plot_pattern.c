@@ -14,6 +14,10 @@ typedef struct scale {
     double from[SVG_SHADES];
 } scale;
 
+typedef struct range {
+    double least, most;
+} range;
+
 /* The nearest number of one significant digit, as it would be read from a file. */
 static double round_off(double value) {
     char text[16];
@@ -52,15 +56,16 @@ static void open_path(svg *s, const scale *shades, int level) {
                 last ? level * (SVG_SHADES - 1) / last : SVG_SHADES / 2);
 }
 
-/* A run of cells is a stroke one cell thick, which takes a few bytes. Says if there were any. */
-static bool draw_level(svg *s, const pattern *p, const scale *shades, int level) {
+/* A run of cells is a stroke one cell thick, which takes a few bytes. Gives their values. */
+static range draw_level(svg *s, const pattern *p, const scale *shades, int level) {
     int64_t pen_row = 0, pen_column = 0, runs = 0;
+    range r = {INFINITY, -INFINITY};
     for (int64_t i = 0; i < p->down.cells; i++) {
         const double *row = p->cells + i * p->across.cells;
         for (int64_t j = 0; j < p->across.cells; j++) {
             int64_t first = j;
-            while (j < p->across.cells && level_of(shades, row[j]) == level)
-                j++;
+            for (; j < p->across.cells && level_of(shades, row[j]) == level; j++)
+                r = (range){fmin(r.least, row[j]), fmax(r.most, row[j])};
             if (j == first)
                 continue;
             if (runs++ == 0)
@@ -72,39 +77,30 @@ static bool draw_level(svg *s, const pattern *p, const scale *shades, int level)
     }
     if (runs > 0)
         svg_put(s, "\"/>\n");
-    return runs > 0;
+    return r;
 }
 
-static void draw_swatch(svg *s, const pattern *p, const scale *shades, int level, double x,
-                        double y) {
-    open_path(s, shades, level);
-    svg_put(s, " stroke-width=\"%d\" d=\"M%.0f %.0fh%d\"/>\n", SWATCH, x, y - 5, SWATCH);
-    x += SWATCH + 8;
-    if (level == STORED_ZERO) {
+static void name_range(svg *s, const pattern *p, range r, double x, double y) {
+    int digits = has_blocks(p) && r.most < 1e7 ? 7 : 3;
+    if (r.most == 0)
         svg_label(s, x, y, "", "stored zero");
-        return;
-    }
-    bool is_last = level == shades->levels - 1;
-    double from = shades->from[level];
-    double to = is_last ? p->most : shades->from[level + 1] - has_blocks(p);
-    int digits = has_blocks(p) && to < 1e7 ? 7 : 2;
-    if (from == to)
-        svg_label(s, x, y, "", "%.*g", digits, from);
+    else if (r.least == r.most)
+        svg_label(s, x, y, "", "%.*g", digits, r.least);
     else
-        svg_label(s, x, y, "", "%.*g to %.*g", digits, from, digits, to);
+        svg_label(s, x, y, "", "%.*g to %.*g", digits, r.least, digits, r.most);
 }
 
 /* The cells, and beside them a legend of the levels that occur. Returns the legend's bottom. */
 static double draw_cells(svg *s, const pattern *p, frame f) {
     scale shades = make_scale(p);
-    bool occurs[SVG_SHADES + 1];
+    range ranges[SVG_SHADES + 1];
     svg_put(s,
             "<svg x=\"%.0f\" y=\"%.0f\" width=\"%.0f\" height=\"%.0f\" viewBox=\"0 0 %g %g\" "
             "preserveAspectRatio=\"none\" shape-rendering=\"crispEdges\">\n",
             f.left, f.top, f.width, f.height, (double)p->across.length / (double)p->across.step,
             (double)p->down.length / (double)p->down.step);
     for (int level = STORED_ZERO; level < shades.levels; level++)
-        occurs[level - STORED_ZERO] = draw_level(s, p, &shades, level);
+        ranges[level - STORED_ZERO] = draw_level(s, p, &shades, level);
     svg_put(s, "</svg>\n");
 
     double x = f.left + f.width + SVG_MARGIN, y = f.top + 10;
@@ -112,9 +108,15 @@ static double draw_cells(svg *s, const pattern *p, frame f) {
     if (has_blocks(p))
         svg_label(s, x, y += SVG_LINE, "faint", "of %" PRId64 " × %" PRId64, p->down.step,
                   p->across.step);
-    for (int level = shades.levels - 1; level >= STORED_ZERO; level--)
-        if (occurs[level - STORED_ZERO])
-            draw_swatch(s, p, &shades, level, x, y += SWATCH + 6);
+    for (int level = shades.levels - 1; level >= STORED_ZERO; level--) {
+        range r = ranges[level - STORED_ZERO];
+        if (r.least > r.most)
+            continue;
+        y += SWATCH + 6;
+        open_path(s, &shades, level);
+        svg_put(s, " stroke-width=\"%d\" d=\"M%.0f %.0fh%d\"/>\n", SWATCH, x, y - 5, SWATCH);
+        name_range(s, p, r, x + SWATCH + 8, y);
+    }
     return y;
 }
 

@@ -244,9 +244,11 @@ void output_result(output *out, const result *r) {
 
 static void print_tally(const char *phase, const struct tally *t, int group_width) {
     printable text;
-    printf("%-14s %-*s %6d %9d", phase, group_width, make_printable(&text, t->group), t->compared, t->left_out);
+    printf("%-14s %-*s %6d %9d", phase, group_width, make_printable(&text, t->group), t->compared,
+           t->left_out);
     if (t->compared)
-        printf(" %15.2f %8.2f  %s", exp(t->sum_of_logs / t->compared), t->least, make_printable(&text, t->least_case));
+        printf(" %15.2f %8.2f  %s", exp(t->sum_of_logs / t->compared), t->least,
+               make_printable(&text, t->least_case));
     putchar('\n');
 }
 

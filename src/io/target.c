@@ -112,7 +112,8 @@ static axeb_status adopt(target *t, int file) {
 }
 
 /* A mere check must not open a pipe, whose reader would take the close for the end. */
-static axeb_status open_target(target *t, const char *name, target_use use, message *m, bool only_check) {
+static axeb_status open_target(target *t, const char *name, target_use use, message *m,
+                               bool only_check) {
     *t = (target){.name = name, .use = use, .message = m, .gzip = names_gzip(name), .file = -1};
     struct stat earlier;
     bool standard = strcmp(name, "-") == 0;
