@@ -19,6 +19,7 @@ typedef struct checking_settings {
     int64_t gram_width;       /* of a QR, whose other strips are a quarter of strip_width */
     int64_t panel_bound_rows; /* the plan is panel_bound at this height or less */
     int64_t narrowing_rows;   /* narrowing pays at this height or more; never if it is 0 */
+    int64_t wide_columns;     /* of doubles, for a triangle of floats */
     int64_t memory_bytes;
     int64_t refused_allocation; /* of device or pinned memory, counted from 1 */
     int64_t refused_kernel;     /* likewise */
@@ -37,7 +38,8 @@ typedef struct checking_counts {
     int64_t follows[CHECKED_LANES][CHECKED_LANES];
     int64_t allocations;
     int64_t kernels;
-    int64_t splittings; /* calls of overlap_splitting() */
+    int64_t splittings;  /* calls of overlap_splitting() */
+    int64_t wide_solves; /* with a triangle of floats, for doubles */
 } checking_counts;
 
 AXEB_API extern checking_settings checking;

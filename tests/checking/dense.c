@@ -8,13 +8,14 @@ static axeb_status prepare(queue *q) {
 }
 
 static lu_plan plan(const queue *q, axeb_type type, int64_t rows, int64_t cols) {
-    (void)q, (void)type, (void)cols;
+    (void)q, (void)cols;
     return (lu_plan){.panel_width = checking.panel_width,
                      .strip_width = checking.strip_width,
                      .panel_bound = rows <= checking.panel_bound_rows,
                      .no_look_ahead = rows <= 3 * checking.panel_width,
                      .narrowing_pays = checking.narrowing_rows && rows >= checking.narrowing_rows,
-                     .splitting_pays = rows > 3 * checking.panel_width};
+                     .splitting_pays = rows > 3 * checking.panel_width,
+                     .wide_columns = type == AXEB_FLOAT ? checking.wide_columns : 0};
 }
 
 static int64_t reflected_together(void) {
@@ -177,6 +178,9 @@ static axeb_status compose(queue *q, view to, origins parts, multiplicand from) 
 }
 
 static axeb_status solve_triangle(queue *q, view t, axeb_triangle triangle, axeb_op op, view b) {
+    if (t.type != b.type && b.cols > plan(q, t.type, t.rows, t.cols).wide_columns)
+        return FAIL(q->message, AXEB_DEVICE_ERROR, "more wide columns than the plan allows");
+    checking_counted.wide_solves += t.type != b.type;
     return launch(q, (kernel){SOLVE_TRIANGLE, .a = t, .b = b, .op = op, .choice = triangle});
 }
 

@@ -8,7 +8,7 @@
 #define DEFAULT_SETTINGS                                                                           \
     {                                                                                              \
         .panel_width = 48, .strip_width = 16, .gram_width = 20, .panel_bound_rows = 100,           \
-        .memory_bytes = 1 << 30                                                                    \
+        .wide_columns = 4, .memory_bytes = 1 << 30                                                 \
     }
 
 checking_settings checking = DEFAULT_SETTINGS;

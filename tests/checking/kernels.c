@@ -1,5 +1,22 @@
 #include "kernels.h"
 
+#include <stdlib.h>
+
+/* The CPU takes only a triangle of b's own type. */
+static axeb_status solve_triangle(queue *cpu, view t, axeb_triangle triangle, axeb_op op, view b) {
+    const dense_backend *dense = cpu->backend->dense;
+    if (t.type == b.type)
+        return dense->solve_triangle(cpu, t, triangle, op, b);
+    view wide = view_packed(b.type, t.rows, t.cols, NULL);
+    wide.values = malloc((size_t)view_bytes(wide));
+    axeb_status status =
+        wide.values ? dense->rescale(cpu, wide, t, (scaling){0}) : AXEB_OUT_OF_MEMORY;
+    if (status == AXEB_OK)
+        status = dense->solve_triangle(cpu, wide, triangle, op, b);
+    free(wide.values);
+    return status;
+}
+
 static axeb_status run_on(queue *cpu, const kernel *k) {
     const dense_backend *dense = cpu->backend->dense;
     switch (k->name) {
@@ -46,7 +63,7 @@ static axeb_status run_on(queue *cpu, const kernel *k) {
     case COMPOSE:
         return dense->compose(cpu, k->a, k->parts, (multiplicand){k->b, k->op_b});
     case SOLVE_TRIANGLE:
-        return dense->solve_triangle(cpu, k->a, (axeb_triangle)k->choice, k->op, k->b);
+        return solve_triangle(cpu, k->a, (axeb_triangle)k->choice, k->op, k->b);
     case KEEP_SIGNS:
         return dense->keep_signs(cpu, k->a);
     case RESCALE:

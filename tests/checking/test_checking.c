@@ -1,7 +1,8 @@
 /* What only the checking back end can show: that each wait is needed, and that no other is made. */
 #include "behaviour.h"
-#include "dense_suite.h"
 #include "ledger.h"
+#include "qr_matrices.h"
+#include "refine_suite.h"
 
 enum { SEEDS = 24, N = 61 };
 enum {
@@ -119,6 +120,45 @@ TEST(checking_lu_survives_each_refused_allocation_of_the_device, IN_DOUBLE | GPU
     }
     assert_at_most(2, settings.refused_allocation);
     assert_flawless(flaw_in_solution(c.x, AXEB_PLAIN, a, b));
+}
+
+TEST(checking_refines_in_double_arithmetic_for_as_many_columns_as_the_plan_allows, ON_DEVICE) {
+    dense a = random_dense(N, N, 1), b = random_dense(N, 1, 2);
+    checking_settings settings = narrow_panels(N / 2);
+    set_option("method", "refine");
+    for (settings.wide_columns = 1; settings.wide_columns <= 2; settings.wide_columns++) {
+        behave(settings, 0);
+        checked c = dense_solve(AXEB_PLAIN, a, b);
+        check_refined(c, AXEB_PLAIN, a, b);
+        /* The probe is a second column, and a step has two triangles. */
+        assert_equal(checking_counted.wide_solves,
+                     settings.wide_columns == 2 ? 2 * c.report.iterations : 0);
+        assert_equal(checking_counted.splittings, 1);
+    }
+}
+
+/* Classical refinement would diverge. */
+TEST(checking_double_arithmetic_mends_a_singular_value_beyond_single_precision, ON_DEVICE) {
+    dense a = with_spectrum(random_bases(N, N), ONE_SMALL, 1e9), b = random_dense(N, 1, 2);
+    check_refined(solve_by("refine", AXEB_PLAIN, a, b), AXEB_PLAIN, a, b);
+}
+
+static const char *automatic_method(int64_t n, int64_t columns) {
+    checked c = dense_solve(AXEB_PLAIN, dominant(n, n), random_dense(n, columns, 2));
+    assert_ok(c.status);
+    return c.report.method;
+}
+
+TEST(checking_auto_refines_doubles_where_the_plan_says_and_columns_are_few,
+     ON_DEVICE | 1 << AXEB_FLOAT) {
+    checking_settings settings = checking;
+    settings.narrowing_rows = 300;
+    behave(settings, 0);
+    assert_string_equal(automatic_method(300, 1), type_is_single() ? "lu" : "refine");
+    assert_string_equal(automatic_method(299, 1), "lu");
+    assert_string_equal(automatic_method(300, 2), "lu");
+    set_option("no-pivot", "on");
+    assert_string_equal(automatic_method(300, 1), "lu");
 }
 
 TEST(checking_auto_takes_the_cpu_for_a_matrix_that_does_not_fit, FROM_HOST) {

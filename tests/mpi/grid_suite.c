@@ -100,48 +100,6 @@ checked grid_solve_again(kept_lu f, axeb_op op, dense b, placing of_b, placing o
     return c;
 }
 
-dense near_identity(int64_t n) {
-    dense a = grade(random_dense(n, n, 1), -8, 0, 0);
-    for (int64_t i = 0; i < n; i++)
-        put(a, i, i, 1);
-    return a;
-}
-
-dense too_large_to_refine(int64_t rows, int64_t cols, int64_t column) {
-    dense b = random_dense(rows, cols, 2);
-    for (int64_t i = 0; i < rows; i++)
-        put(b, i, column, 0x1p1023 / (double)rows * 2.5);
-    return b;
-}
-
-static number entry_of(axeb_op op, dense a, int64_t i, int64_t j) {
-    return op == AXEB_PLAIN       ? get(a, i, j)
-           : op == AXEB_TRANSPOSE ? get(a, j, i)
-                                  : conj(get(a, j, i));
-}
-
-/* Long sums make this residual all but exact. One more epsilon stands for the rounding in axeb's.
- */
-const char *flaw_in_refined(dense x, axeb_op op, dense a, dense b) {
-    for (int64_t k = 0; k < b.cols; k++) {
-        long double a_norm = 0, x_norm = 0, r_norm = 0;
-        for (int64_t i = 0; i < a.rows; i++) {
-            long double complex r = get(b, i, k);
-            long double row = 0;
-            for (int64_t j = 0; j < a.cols; j++) {
-                number entry = entry_of(op, a, i, j);
-                r -= (long double complex)entry * get(x, j, k), row += cabs(entry);
-            }
-            a_norm = fmaxl(a_norm, row), x_norm = fmaxl(x_norm, cabs(get(x, i, k)));
-            r_norm = cabsl(r) <= r_norm ? r_norm : isnan(r_norm) ? r_norm : cabsl(r);
-        }
-        long double aim = (sqrtl((long double)a.rows) + 1) * 0x1p-53L * a_norm * x_norm;
-        if (!(r_norm <= aim))
-            return flaw("column %ld has a residual of %Lg, where %Lg is allowed", k, r_norm, aim);
-    }
-    return NULL;
-}
-
 static void check_factors(factors f, dense a) {
     factors expected = lapack_getrf(a);
     assert_status(f.status, expected.status);

@@ -25,14 +25,6 @@ kept_lu grid_keep_lu(dense a, placing p);
 /* As grid_solve(). */
 checked grid_solve_again(kept_lu f, axeb_op op, dense b, placing of_b, placing of_x);
 
-/* With this A, the moduli in one column of X sum to more than any double, which only "refine"
- * minds. */
-dense near_identity(int64_t n);
-dense too_large_to_refine(int64_t rows, int64_t cols, int64_t column);
-
-/* The test of LAPACK's dsgesv, on each column. */
-const char *flaw_in_refined(dense x, axeb_op op, dense a, dense b);
-
 /* ---- Each of these makes a call, checks all of its results, and gives back what it took ---- */
 
 /* The pivots and `info` are LAPACK's too. */

@@ -139,6 +139,51 @@ const char *flaw_in_solution(dense x, axeb_op op, dense a, dense b) {
     return NULL;
 }
 
+/* |op(A)| in the infinity norm. Squares of doubles stay in the range of long doubles. */
+static long double largest_row_sum(axeb_op op, dense a) {
+    long double *sums = scratch(a.rows, sizeof *sums), largest = 0;
+    for (int64_t j = 0; j < a.cols; j++)
+        for (int64_t i = 0; i < a.rows; i++) {
+            long double re = creal(get(a, i, j)), im = cimag(get(a, i, j));
+            sums[op == AXEB_PLAIN ? i : j] += im == 0 ? fabsl(re) : sqrtl(re * re + im * im);
+        }
+    for (int64_t k = 0; k < a.rows; k++)
+        largest = fmaxl(largest, sums[k]);
+    return largest;
+}
+
+/* Long sums make it all but exact. */
+static long double complex *long_residual(dense x, axeb_op op, dense a, dense b) {
+    long double complex *r = scratch(a.rows, sizeof *r);
+    for (int64_t i = 0; i < a.rows; i++)
+        r[i] = get(b, i, 0);
+    for (int64_t j = 0; j < a.cols; j++)
+        for (int64_t i = 0; i < a.rows; i++) {
+            long double complex entry =
+                op == AXEB_CONJUGATE_TRANSPOSE ? conj(get(a, i, j)) : get(a, i, j);
+            r[op == AXEB_PLAIN ? i : j] -= entry * get(x, op == AXEB_PLAIN ? j : i, 0);
+        }
+    return r;
+}
+
+/* One more epsilon stands for the rounding in axeb's own residual. */
+const char *flaw_in_refined(dense x, axeb_op op, dense a, dense b) {
+    int64_t n = a.rows;
+    long double level = (sqrtl((long double)n) + 1) * 0x1p-53L * largest_row_sum(op, a);
+    for (int64_t k = 0; k < b.cols; k++) {
+        const long double complex *r =
+            long_residual(axeb_submatrix(x, 0, k, n, 1), op, a, axeb_submatrix(b, 0, k, n, 1));
+        double x_norm = 0;
+        for (int64_t i = 0; i < n; i++)
+            x_norm = worse(x_norm, cabs(get(x, i, k)));
+        for (int64_t i = 0; i < n; i++)
+            if (!isfinite(x_norm) || !(cabsl(r[i]) <= level * x_norm))
+                return flaw("the residual is %Lg at (%ld, %ld), where %Lg is allowed", cabsl(r[i]),
+                            i + 1, k + 1, level * x_norm);
+    }
+    return NULL;
+}
+
 const char *difference(dense actual, dense expected) {
     for (int64_t j = 0; j < expected.cols; j++)
         for (int64_t i = 0; i < expected.rows; i++) {

@@ -31,6 +31,9 @@ const char *flaw_in_pivots(factors f, factors expected);
  * usual n for sqrt(n) would let a wrong entry pass in single precision. */
 const char *flaw_in_solution(dense x, axeb_op op, dense a, dense b);
 
+/* The test of LAPACK's dsgesv, on each column and with true moduli. */
+const char *flaw_in_refined(dense x, axeb_op op, dense a, dense b);
+
 /* Entries are equal, or have the same bits. */
 const char *difference(dense actual, dense expected);
 const char *difference_in_factors(factors f, factors expected);

@@ -84,6 +84,20 @@ dense wilkinson(int64_t n) {
     return a;
 }
 
+dense near_identity(int64_t n) {
+    dense a = grade(random_dense(n, n, 1), -8, 0, 0);
+    for (int64_t i = 0; i < n; i++)
+        put(a, i, i, 1);
+    return a;
+}
+
+dense too_large_to_refine(int64_t rows, int64_t cols, int64_t column) {
+    dense b = random_dense(rows, cols, 2);
+    for (int64_t i = 0; i < rows; i++)
+        put(b, i, column, 0x1p1023 / (double)rows * 2.5);
+    return b;
+}
+
 static int64_t random_below(int64_t bound, int64_t seed, int64_t k) {
     return (int64_t)(uniform(seed, k) * (double)bound);
 }

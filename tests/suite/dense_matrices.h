@@ -49,6 +49,11 @@ dense dominant(int64_t rows, int64_t cols);
 /* Partial pivoting doubles its last column at each step. */
 dense wilkinson(int64_t n);
 
+/* With this A, the moduli in one column of X sum to more than any double, which only "refine"
+ * minds. */
+dense near_identity(int64_t n);
+dense too_large_to_refine(int64_t rows, int64_t cols, int64_t column);
+
 /* Elimination is exact in any order, and most steps choose among equal pivots. However tall the
  * matrix is, about 4 * cols scattered rows take part in the ties. */
 dense tied(int64_t rows, int64_t cols);

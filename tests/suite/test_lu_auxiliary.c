@@ -48,6 +48,33 @@ TEST(lu_swaps_pass_rows_along_long_chains, IN_DOUBLE) {
     check_swaps(a, arbitrary_pivots(ROWS, 3), 1, ROWS, PLAINLY);
 }
 
+/* A GPU joins 2^19 swaps of entries in 256 columns or more into one permutation. */
+TEST(lu_swaps_match_lapack_in_many_columns, IN_ALL_TYPES | NATIVE_ARRAYS | GPU_ONLY) {
+    const int64_t cases[][4] = {{2048, 256, 1, 2048}, {600, 1030, 30, 541}, {9001, 257, 7, 2100}};
+    for (size_t k = 0; k < COUNT(cases); k++) {
+        int64_t rows = cases[k][0], last = cases[k][3];
+        check_swaps(random_dense(rows, cases[k][1], 1), arbitrary_pivots(last, rows), cases[k][2],
+                    last, (layout){.before = (int64_t)k % 2});
+    }
+}
+
+TEST(lu_swaps_move_no_row_or_every_row_of_many_columns, IN_DOUBLE | NATIVE_ARRAYS | GPU_ONLY) {
+    enum { ROWS = 2100 };
+    dense a = random_dense(ROWS, 256, 1);
+    int *pivots = scratch(ROWS, sizeof *pivots);
+    for (int shift = 0; shift <= 1; shift++) {
+        for (int k = 0; k < ROWS; k++)
+            pivots[k] = (k + shift) % ROWS + 1;
+        check_swaps(a, pivots, 1, ROWS, PLAINLY);
+    }
+}
+
+/* Shared memory holds less than a column, so the steps are joined in pieces. */
+TEST(lu_swaps_match_lapack_in_many_large_columns, IN_ALL_TYPES | NATIVE_ARRAYS | GPU_ONLY) {
+    int64_t rows = (256 << 10) / (int64_t)type_size() + 1;
+    check_swaps(random_dense(rows, 256, 1), arbitrary_pivots(rows, rows), 3, rows, PLAINLY);
+}
+
 TEST(lu_swaps_reach_70000_columns, IN_DOUBLE) {
     check_swaps(random_dense(6, 70000, 1), arbitrary_pivots(5, 6), 1, 5, PLAINLY);
 }

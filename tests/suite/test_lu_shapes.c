@@ -69,6 +69,28 @@ TEST(lu_factors_70000_columns_in_several_panels, IN_DOUBLE | NATIVE_ARRAYS) {
     check_random_getrf(70, 70000, PLAINLY);
 }
 
+/* From 4096 columns on, a GPU has a kernel for block rows that need no more swaps. It takes up to
+ * 128 rows, in bands of 32. */
+TEST(lu_factors_with_large_block_rows_of_any_height, IN_ALL_TYPES | NATIVE_ARRAYS | GPU_ONLY) {
+    set_option("block", "161");
+    check_random_getrf(290, 4500, (layout){.before = 1});
+    set_option("block", "97");
+    check_random_getrf(98, 4300, (layout){.no_pivots = true, .after = 1});
+}
+
+/* Each thread of a strip then holds 16 rows, whose numbers need all of 16 bits. */
+TEST(lu_breaks_ties_in_float_strips_of_up_to_65536_rows,
+     1 << AXEB_FLOAT | NATIVE_ARRAYS | GPU_ONLY) {
+    const int64_t heights[] = {32769, 50001, 65536};
+    for (size_t k = 0; k < COUNT(heights); k++) {
+        dense a = random_dense(heights[k], 70, 1);
+        for (int64_t j = 0; j < a.cols; j++)
+            put(a, a.rows - 1 - j, j, 1000);
+        check_getrf(a, PLAINLY);
+        check_getrf_equals_lapack(tied(heights[k], 70));
+    }
+}
+
 /* Odd and even strides, with the first entry at each alignment. */
 TEST(lu_factors_a_submatrix_and_leaves_the_rest, IN_ALL_TYPES) {
     const int64_t margins[][2] = {{0, 1}, {1, 0}, {1, 1}, {2, 2}, {3, 14}};

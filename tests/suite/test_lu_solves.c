@@ -16,6 +16,28 @@ TEST(lu_solves_a_large_system, IN_ALL_TYPES | NATIVE_ARRAYS) {
     check_getrs(random_dense(n / 2, n / 2, 1), 3, PLAINLY);
 }
 
+/* From order 4096 a GPU solves in taller bands for floats, and for one transposed column it adds
+ * across them. The ties make every step exact. */
+TEST(lu_solves_large_systems_of_floats, 1 << AXEB_FLOAT | NATIVE_ARRAYS | GPU_ONLY) {
+    const int64_t counts[] = {1, 1, 3, 4};
+    for (int exact = 0; exact <= 1; exact++) {
+        int64_t n = exact ? 4096 : 4225;
+        dense a = exact ? tied(n, n) : random_dense(n, n, 1);
+        axeb_dense *lu = placed(a);
+        axeb_pivots *pivots = placed_pivots(NULL, n, PLAINLY);
+        assert_ok(axeb_getrf(test.context, lu, pivots, NULL));
+        for (size_t k = 0; k < COUNT(counts); k++) {
+            axeb_op op = k % 2 ? AXEB_TRANSPOSE : AXEB_PLAIN;
+            set_subject("n = %ld, op %c and %ld right-hand sides", n, "NT"[op], counts[k]);
+            dense wanted = tied(n, counts[k]), b = dense_times(op, a, wanted);
+            axeb_dense *x = placed(b);
+            assert_ok(axeb_getrs(test.context, op, lu, pivots, x, NULL));
+            assert_flawless(exact ? difference(copy_of(*x), wanted)
+                                  : flaw_in_solution(copy_of(*x), op, a, b));
+        }
+    }
+}
+
 TEST(lu_solves_for_any_number_of_columns, IN_ALL_TYPES) {
     const int64_t counts[] = {0, 1, 2, 3, 4, 5, 16, 17, 100};
     dense a = random_dense(150, 150, 1);

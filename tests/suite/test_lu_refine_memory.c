@@ -1,0 +1,72 @@
+/* The memory that "refine" takes, and what it does without it. */
+#include "ledger.h"
+#include "refine_suite.h"
+
+typedef struct errand {
+    dense a, b;
+    bool keeps, falls_back;
+} errand;
+
+static axeb_status run_errand(void *argument) {
+    const errand *e = argument;
+    axeb_dense *a = placed(e->a), *x = placed(e->b);
+    axeb_dense_solver *solver = NULL;
+    axeb_report report = {.size = sizeof report};
+    set_option("method", "refine");
+    axeb_status status = e->keeps ? axeb_dense_solver_create(test.context, a, &solver)
+                                  : axeb_dense_solve(test.context, AXEB_PLAIN, a, x, x, &report);
+    if (solver)
+        status = axeb_dense_solver_solve(solver, AXEB_PLAIN, x, x, &report);
+    axeb_dense_solver_destroy(solver);
+    if (status == AXEB_OK)
+        assert_equal(report.fell_back, e->falls_back);
+    assert_flawless(status == AXEB_OK ? flaw_in_refined(copy_of(*x), AXEB_PLAIN, e->a, e->b)
+                                      : difference(copy_of(*x), e->b));
+    return status;
+}
+
+static errand errand_of(int64_t n, int64_t columns, bool keeps, bool falls_back) {
+    set_subject("n = %ld, %ld right-hand sides, kept %d, fallback %d", n, columns, keeps,
+                falls_back);
+    dense b = falls_back ? too_large_to_refine(n, columns, 0) : random_dense(n, columns, 2);
+    return (errand){near_identity(n), b, keeps, falls_back};
+}
+
+TEST(lu_refine_reports_each_refused_allocation_and_leaks_nothing, IN_DOUBLE) {
+    for (int k = 0; k < 4; k++) {
+        errand e = errand_of(20, 2, k % 2, k / 2);
+        refuse_each_allocation(device_space(), run_errand, &e);
+    }
+}
+
+TEST(lu_refine_reports_each_refused_host_allocation_beside_a_gpu,
+     IN_DOUBLE | GPU_ONLY | NATIVE_ARRAYS) {
+    errand e = errand_of(20, 2, true, true);
+    refuse_each_allocation(AXEB_HOST, run_errand, &e);
+}
+
+static int64_t peak_bytes_of(errand e) {
+    ledger *l = start_counting(device_space());
+    assert_ok(run_errand(&e));
+    return l->peak_bytes;
+}
+
+TEST(lu_refine_takes_no_more_workspace_than_it_announces, IN_DOUBLE_TYPES) {
+    const int64_t cases[][2] = {{3, 1}, {70, 9}, {520, 3}};
+    for (size_t k = 0; k < 2 * COUNT(cases); k++) {
+        int64_t n = cases[k / 2][0], columns = cases[k / 2][1], announced = -1;
+        int64_t peak = peak_bytes_of(errand_of(n, columns, false, k % 2));
+        assert_ok(axeb_dense_workspace(test.context, AXEB_DENSE_SOLVE, test.type, n, n, columns,
+                                       test.gpu_arrays ? AXEB_GPU : AXEB_HOST, &announced));
+        assert_at_most(peak, announced);
+        assert_at_most(announced, 2 * peak + 8192);
+    }
+}
+
+/* On a GPU, the order is one that needs room to split products in. */
+TEST(lu_refine_takes_under_70_percent_of_a_large_matrix, IN_DOUBLE | NATIVE_ARRAYS) {
+    int64_t n = test.on_gpu ? 2048 : 1536;
+    for (int keeps = 0; keeps <= 1; keeps++)
+        assert_at_most(peak_bytes_of(errand_of(n, 1, keeps, false)),
+                       0.7 * (double)(n * n) * (double)type_size());
+}
