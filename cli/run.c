@@ -8,6 +8,8 @@
 #include "text.h"
 
 axeb_status begin(cli *c, char **arguments) {
+    /* axeb calls BLAS from threads of its own. A pool of OpenBLAS's would only spin beside them. */
+    setenv("OPENBLAS_NUM_THREADS", "1", 0);
     scan_common_flags(c, arguments);
     return c->wants_version ? AXEB_OK : parse_arguments(c, arguments);
 }

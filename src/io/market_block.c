@@ -172,7 +172,8 @@ axeb_status market_take_block(market_reader *r, assembly *a, int64_t *left) {
 
     block b = {.reader = r};
     scanner_init(&b.numbers, r->in->c_locale);
-    int parts = crew_size(d->cpu, 2 * (text.end - text.at));
+    /* A small file is read before threads would have started. */
+    int parts = crew_size(d->cpu, smaller(2 * (text.end - text.at), 8 * r->header.entries));
     cut_into_parts(&b, text, parts);
     crew_run(d->cpu, parts, count_lines, &b);
     int64_t lines = 0;

@@ -41,6 +41,17 @@ class Auto(BenchCase):
         path.write_text(header + "".join(f"{entry}\n" for entry in entries))
         return path
 
+    def test_a_files_name_stays_text(self) -> None:
+        path = self.write('"\x1b\udcff.mtx', "real", "1 1", "1 1 2")
+        words = ["--no-peer", *only(path)]
+        self.assertEqual(on_auto(*words)[0]["case"], '"\x1b\ufffd.mtx')
+        bench = [BENCH, "sparse", "--device=cpu", "--phase=auto", "--repeat=1", *words]
+        shown = [subprocess.run(bench, capture_output=True, text=True, check=True).stdout]
+        path.unlink()
+        shown += [subprocess.run(bench, capture_output=True, text=True, check=False).stderr]
+        for text in shown:
+            self.assertIn(r'"\x1b\xff.mtx', text)
+
     def test_each_set_adds_to_the_environment_and_not_to_another(self) -> None:
         sets = ["precond=ilu0", "", "method=bicgstab,precond=none"]
         words = ["--no-peer", *only("gen:poisson7:9"), *(f"--set={text}" for text in sets)]
