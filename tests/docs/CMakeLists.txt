@@ -1,5 +1,6 @@
 if(NOT AXEB_SANITIZE)
   add_test(NAME docs COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_pages.py)
+  add_test(NAME chart COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_chart.py)
 endif()
 
 if(NOT AXEB_HAVE_MPI)
