@@ -1,4 +1,4 @@
-/* The command line: parsing it, and the help that describes it. */
+/* Parses the command line. */
 #ifndef CLI_ARGUMENTS_H
 #define CLI_ARGUMENTS_H
 
@@ -11,9 +11,6 @@ void scan_common_flags(cli *c, char **arguments);
 /* Finds the command and its operands, and sets the options. With --help it finds only the command,
  * if there is one. */
 axeb_status parse_arguments(cli *c, char **arguments);
-
-/* The help of one command, or with NULL of the program. */
-void print_help(const command *about);
 
 /* NULL-ended. */
 extern const command *const commands[];

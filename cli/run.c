@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "arguments.h"
+#include "help.h"
 #include "text.h"
 
 axeb_status begin(cli *c, char **arguments) {

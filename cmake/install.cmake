@@ -16,7 +16,12 @@ if(AXEB_HAVE_SUPERLU)
   install(TARGETS axeb_superlu LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 endif()
 install(FILES include/axeb/axeb.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/axeb)
-install(FILES LICENSE TYPE DOC)
+install(FILES LICENSE README.md TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC)
+# A program of this build writes the man page and the completions.
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+  add_subdirectory(cli/manual)
+endif()
 # A .mod file suits one Fortran compiler only, so the others get the sources.
 install(DIRECTORY bindings/fortran DESTINATION ${CMAKE_INSTALL_DATADIR}/axeb
         PATTERN CMakeLists.txt EXCLUDE)
