@@ -3,7 +3,9 @@
 #                  Fortran if it can
 #   make demo      solves a generated problem, on the GPU if there is one
 #   make test      runs the tests; those for a GPU are skipped without one
-#   make install   copies a relocatable install to PREFIX
+#   make install   copies a relocatable install to PREFIX, within DESTDIR if that is set
+#   make package   leaves a .deb in build/packages/
+#   make reference writes docs/reference.md from the headers
 #   make lint      checks the format and runs the linters
 #   make clean     removes build/
 
@@ -13,7 +15,7 @@ JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
 
-.PHONY: build demo test install lint clean
+.PHONY: build demo test install package deb reference lint clean
 .NOTPARALLEL:
 
 configure = cmake -S . -B "$(BUILD)" $(1) $(CMAKE_FLAGS)
@@ -40,12 +42,27 @@ demo:
 test:
 	@sh scripts/need.sh build test
 	@$(call try_extras,scalapack)
+	@$(call try,AXEB_TESTS,manual deb)
 	$(call configure,-DAXEB_TESTS=ON)
 	$(call compile)
 	cd "$(BUILD)" && ctest --output-on-failure --timeout 900 $(CTEST_FLAGS)
 
 install: build
 	cmake --install "$(BUILD)" --prefix "$(PREFIX)"
+	@# The loader finds libraries in /usr/local/lib through its cache alone.
+	$(if $(DESTDIR),,$(if $(filter /usr /usr/local,$(PREFIX:/=)),[ ! -w /etc ] || /sbin/ldconfig))
+
+package: deb
+
+deb: build
+	@sh scripts/need.sh deb
+	sh scripts/make_deb.sh "$(BUILD)" "$(BUILD)/packages"
+
+reference:
+	@sh scripts/need.sh build test
+	$(call configure)
+	$(call compile,--target axeb)
+	python3 scripts/reference.py "$(BUILD)/libaxeb.so" docs/reference.md
 
 lint:
 	@sh scripts/need.sh build test lint

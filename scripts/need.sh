@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: need.sh build|direct|mpi|fortran|test|scalapack|lint|peers...
+# Usage: need.sh build|direct|mpi|fortran|test|scalapack|manual|deb|lint|peers...
 # Installs the Debian or Ubuntu packages that those jobs lack. It looks for the tools themselves,
 # so one that came from elsewhere counts, and nothing is installed if nothing is missing.
 set -eu
@@ -59,6 +59,7 @@ missing_for_fortran() {
 
 missing_for_test() {
     have_header cmocka.h || echo libcmocka-dev
+    have pkg-config || echo pkg-config
     python3 -c 'import json, unittest' 2>/dev/null || echo python3
 }
 
@@ -66,6 +67,16 @@ missing_for_scalapack() {
     have_library libscalapack-openmpi.so || have_library libscalapack.so ||
         echo libscalapack-openmpi-dev
     ls /usr/lib/*/scalapack/openmpi-tests/xdlu >/dev/null 2>&1 || echo scalapack-mpi-test
+}
+
+missing_for_manual() {
+    have groff || echo groff-base
+    have zsh || echo zsh
+    have fish || echo fish
+}
+
+missing_for_deb() {
+    have dpkg-shlibdeps || echo dpkg-dev
 }
 
 missing_for_lint() {

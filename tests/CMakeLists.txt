@@ -159,8 +159,11 @@ if(NOT AXEB_SANITIZE)
     add_test(NAME exports_mpi COMMAND ${check_exports} ${headers}/axeb_mpi.h "cu|nv|nccl|scalapack"
                                       $<TARGET_FILE:axeb_mpi> $<TARGET_FILE:axeb_command_mpi>)
   endif()
-  add_test(NAME install
-           COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/check_install.sh ${CMAKE_COMMAND}
-                   ${CMAKE_C_COMPILER} ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}
-                   $<$<BOOL:${AXEB_HAVE_FORTRAN}>:${CMAKE_Fortran_COMPILER}>)
+  foreach(kind install deb)
+    add_test(NAME ${kind}
+             COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/check_${kind}.sh ${CMAKE_COMMAND}
+                     ${CMAKE_C_COMPILER} ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}
+                     $<$<BOOL:${AXEB_HAVE_FORTRAN}>:${CMAKE_Fortran_COMPILER}>)
+  endforeach()
+  set_tests_properties(deb PROPERTIES SKIP_RETURN_CODE 77)
 endif()

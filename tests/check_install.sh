@@ -7,9 +7,27 @@ cmake=$1 cc=$2 build=$3 examples=$4/examples mpirun=$4/tests/mpirun.sh fc=${5:-}
 [ -z "$fc" ] || export FC="$fc"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-DESTDIR='' "$cmake" --install "$build" --prefix "$work/first"
-mv "$work/first" "$work/moved"
+DESTDIR=$work/staged "$cmake" --install "$build" --prefix "$work/first"
+[ ! -e "$work/first" ]
+mv "$work/staged$work/first" "$work/moved"
+[ -z "$(find "$work/staged" ! -type d)" ]
 lib=$(dirname "$(find "$work/moved" -name libaxeb.so)")
+[ -z "$(grep -rIl -e "$work" -e "$build" "$lib")" ]
+
+version=$("$work/moved/bin/axeb" --version | cut -d ' ' -f 2)
+major=${version%%.*}
+readelf -d "$lib/libaxeb.so.$version" | grep "SONAME.*\[libaxeb\.so\.$major\]"
+
+# Usage: finds ARGUMENTS_OF_FIND_PACKAGE
+finds() {
+    mkdir -p "$work/finder"
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.18)' 'project(finder NONE)' \
+        "find_package(axeb $1 PATHS \"$work/moved\" NO_DEFAULT_PATH)" >"$work/finder/CMakeLists.txt"
+    "$cmake" -S "$work/finder" -B "$work/finder" -U axeb_DIR 2>&1 && echo accepted
+}
+finds "$version EXACT REQUIRED OPTIONAL_COMPONENTS absent" | grep -x accepted
+finds "$((major + 1)) REQUIRED" | grep "not accepted"
+finds "REQUIRED COMPONENTS absent" | grep 'no component "absent"'
 
 ldd "$work/moved/bin/axeb" | grep "libaxeb.* $work/moved/"
 "$work/moved/bin/axeb" solve gen:poisson5:20
@@ -23,7 +41,7 @@ ldd "$work/moved/bin/axeb" | grep "libaxeb.* $work/moved/"
 "$work/examples/time_steps"
 
 if command -v pkg-config; then
-    flags=$(PKG_CONFIG_PATH="$lib/pkgconfig" pkg-config --cflags --libs axeb)
+    flags=$(PKG_CONFIG_PATH="$lib/pkgconfig" pkg-config --cflags --libs "axeb = $version")
     # shellcheck disable=SC2086
     "$cc" "$examples/time_steps.c" $flags -o "$work/time_steps"
     LD_LIBRARY_PATH="$lib" "$work/time_steps"
