@@ -30,10 +30,10 @@ def known_names() -> set[str]:
 
 
 def unknown_names(text: str, known: set[str]) -> list[str]:
-    """A name that ends in * stands for all that start so."""
+    """A name that ends in * stands for all that start so. Anchors are not names."""
     return [
         name + star
-        for name, star in re.findall(rf"({NAME})(\*?)", text)
+        for name, star in re.findall(rf"({NAME})(\*?)", re.sub(r"#[\w-]+\)", "", text))
         if name not in known and not (star and any(other.startswith(name) for other in known))
     ]
 
