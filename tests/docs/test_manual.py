@@ -12,7 +12,6 @@ import select
 import shutil
 import subprocess
 import tempfile
-import tty
 import unittest
 from pathlib import Path
 
@@ -94,7 +93,6 @@ class OnTerminal(Completion):
     def setUpClass(cls) -> None:
         super().setUpClass()
         cls.terminal, other_end = pty.openpty()
-        tty.setcbreak(other_end)  # or the terminal would act on keys that come early
         shell = subprocess.Popen(
             cls.shell,
             **dict.fromkeys(["stdin", "stdout", "stderr"], other_end),
@@ -119,7 +117,8 @@ class OnTerminal(Completion):
         return shown.decode()
 
     def offers(self, line: str) -> set[str]:
-        rows = self.type(f"{line}\x14\x15").splitlines()
+        # Ctrl-U would clear the line too, but the terminal may act on it before the shell does.
+        rows = self.type(f"{line}\x14\x01\x0b").splitlines()
         listed = [row for row in rows if not re.search("axeb |fini|shed", row)]
         return {word.rstrip("=") for row in listed for word in row.split()}
 
