@@ -108,6 +108,44 @@ AXEB_API axeb_status axeb_wait_for_gpus(axeb_context *context);
  *  options "device" and "threads" override it. Call it before any work. It needs no MPI. */
 AXEB_API axeb_status axeb_share_node(axeb_context *context);
 
+/* ---- Watching and stopping ----------------------------------------------------------------- */
+
+/** Later releases may add values. */
+typedef enum axeb_stage {
+    AXEB_READING = 1,
+    AXEB_SETTING_UP = 2,
+    AXEB_FACTORING = 3,
+    AXEB_ITERATING = 4, /**< A Krylov method. */
+    AXEB_REFINING = 5   /**< Solves with whole factors, and their corrections. */
+} axeb_stage;
+
+/** How far a call has come. The library makes it, and later releases add members at its end. */
+typedef struct axeb_progress {
+    axeb_stage stage;
+    /** Of this stage's work, from 0 to 1: by bytes, rows, operations, or the logarithm of the best
+     *  residual. NaN if it is unknown. It starts anew if the stage does. */
+    double share;
+
+    int64_t iteration;        /**< From 0 in each column, and on through all its attempts. */
+    double relative_residual; /**< The method's own estimate; NaN before there is one. */
+    double tolerance;         /**< What a sparse solve must bring that to; otherwise NaN. */
+    int64_t column, columns; /**< The right-hand side, from 0, of so many that are taken in turn. */
+
+    /* Of sparse solves; otherwise 0 and "". The strings are the report's, and last for ever. */
+    int attempt; /**< 1 for a column's first choice of method, 2 for the next, ... */
+    const char *method, *precond;
+} axeb_progress;
+
+/** Hears of each iteration, and between the steps of other long work, on the thread that made the
+ *  call. It must be quick, and must not use the context. Any result but 0 ends the call with
+ *  AXEB_STOPPED, unless its work is just done. Then no other method is tried, X has the best
+ * iterate if the report has a residual, and the handles can be used again. What was being factored
+ * in place is lost. A call that does not wait for the GPU is not watched. */
+typedef int (*axeb_watcher)(void *user, const axeb_progress *progress);
+
+/** Watches the context's later calls. NULL ends that. */
+AXEB_API axeb_status axeb_set_watcher(axeb_context *context, axeb_watcher watcher, void *user);
+
 /* ---- Devices and memory -------------------------------------------------------------------- */
 
 typedef struct axeb_device_info {

@@ -86,6 +86,14 @@ const axeb_option_info *axeb_option_at(int index) {
     return options_describe(index);
 }
 
+axeb_status axeb_set_watcher(axeb_context *context, axeb_watcher watcher, void *user) {
+    if (!context)
+        return AXEB_BAD_ARGUMENT;
+    context->watch = (watch){watcher, user, .message = &context->message};
+    context->host.watch = watcher ? &context->watch : NULL;
+    return AXEB_OK;
+}
+
 static axeb_status on_gpu(queue *q, axeb_status (*entry)(queue *q)) {
     TRY(q->backend->enter(q));
     axeb_status status = entry(q);

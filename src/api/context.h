@@ -16,6 +16,7 @@ struct axeb_context {
     heap pinned; /* without an allocator until the caller or the ring gives it one */
     axeb_allocator callers_gpu_allocator;
     void *stream;
+    watch watch;
 
     queue *cpu, *gpu; /* each opened on first use */
     int gpu_ordinal;

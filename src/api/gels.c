@@ -68,7 +68,7 @@ static axeb_status work(dense_call *d, const dense_request *r) {
     f.whole.guard.lenient = o->no_checks;
 
     axeb_status status = factor_and_solve(&f);
-    if (f.a_changed && !is_machine_fault(status))
+    if (f.a_changed && !is_cut_short(status))
         TRY(deliver_factors(d, r, &f.whole));
     if (f.b_changed && !is_machine_fault(status))
         TRY(dense_deliver(d, r->b, f.b));

@@ -15,6 +15,7 @@ static axeb_status begin(qr_call *c, dense_call *d, const dense_request *r) {
     *c = (qr_call){d->call.queue, qr_size_of(r, o), .tau = r->tau};
     TRY(guard_init(&c->guard, &d->work, 0, false));
     TRY(qr_room_init(&c->room, &d->work, c->size));
+    c->room.watch = d->call.context->host.watch;
     c->guard.lenient = o->no_checks;
     c->room.guard = o->no_checks ? NULL : &c->guard;
     TRY(call_stage(&d->call, dense_tau(r), r->routine != AXEB_GEQRF, &c->tau.values));

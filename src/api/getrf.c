@@ -85,8 +85,9 @@ static axeb_status work(dense_call *d, const dense_request *r) {
     if (r->info && p.queue == context->gpu && !d->has_host_arrays)
         return run_without_waiting(&p);
 
+    p.settings.watch = context->host.watch;
     axeb_status status = run_with_checks(&p);
-    if (!is_machine_fault(status))
+    if (!is_cut_short(status))
         TRY(deliver(d, &p));
     return status;
 }

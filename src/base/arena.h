@@ -2,7 +2,7 @@
 #ifndef AXEB_ARENA_H
 #define AXEB_ARENA_H
 
-#include "status.h"
+#include "watch.h"
 
 /* The memory of one space. */
 typedef struct heap {
@@ -10,6 +10,7 @@ typedef struct heap {
     const char *name; /* "host", "GPU" or "pinned" */
     struct message *message;
     int64_t bytes, peak_bytes;
+    struct watch *watch; /* the host's heap has one while the caller has a watcher */
 } heap;
 
 /* Aligned to a cache line, and backed by huge pages where the system offers them. */

@@ -18,6 +18,11 @@ static inline bool is_machine_fault(axeb_status status) {
     return status >= AXEB_OUT_OF_MEMORY;
 }
 
+/* Whether the work ended in its midst, so that nothing follows from it about the input. */
+static inline bool is_cut_short(axeb_status status) {
+    return status == AXEB_STOPPED || is_machine_fault(status);
+}
+
 /* Leaves a message and yields the status: return FAIL(m, AXEB_BAD_FILE, "%s is empty", path); */
 #define FAIL(m, status, ...) (message_set((m), __VA_ARGS__), (status))
 

@@ -48,7 +48,7 @@ axeb_status checked_lu_factor(checked_lu *c) {
     TRY(a->entries->admit(a, (scaling){0}));
     double start = clock_seconds();
     axeb_status status = a->entries->factor(a, c->options->profile ? &phases : NULL);
-    if (is_machine_fault(status))
+    if (is_cut_short(status))
         return status;
     report_factoring(c->report, &phases, factor_flops(a->shape), start);
     return status == AXEB_SINGULAR ? explain_zero_pivot(c) : status;

@@ -18,6 +18,11 @@ static inline double factor_flops(view a) {
     return (type_is_complex(a.type) ? 4 : 1) * steps * steps * (length - steps / 3);
 }
 
+/* What a factorization has left to work on after k steps. */
+static inline view view_from_diagonal(view a, int64_t k) {
+    return view_below(a, k, (span){k, a.cols});
+}
+
 /* Of A's Householder QR, and of forming Q from it. */
 static inline double qr_flops(view a) {
     return 2 * factor_flops(a);

@@ -1,5 +1,8 @@
 #include "lu.h"
 
+#include "flops.h"
+#include "pacer.h"
+
 enum { SETTLING_INTERVAL = 256 };
 
 typedef struct factoring {
@@ -109,12 +112,14 @@ static axeb_status update_ahead(factoring *f, const panel *p, const panel *next,
 static axeb_status factor_in_lanes(void *argument, queue *const lanes[LANES]) {
     factoring *f = argument;
     queue *urgent = lanes[URGENT];
+    pacer pace = {f->settings.watch, .flops = factor_flops(f->a)};
     bool bulk_is_busy = false;
     for (panel p = panel_at(f, urgent, 0), next; p.columns.begin < f->steps; p = next) {
         next = panel_at(f, urgent, p.columns.end);
         TRY(factor_panel(f, &p, urgent));
         if (bulk_is_busy)
             TRY(f->dense->follow(urgent, lanes[BULK]));
+        TRY(pacer_step(&pace, urgent, factor_flops(view_from_diagonal(f->a, p.columns.begin))));
         bulk_is_busy = !p.plan.no_look_ahead;
         if (bulk_is_busy)
             TRY(update_ahead(f, &p, &next, lanes));

@@ -6,13 +6,14 @@
 #include "stopwatch.h"
 
 typedef struct lu_settings {
-    int64_t block;      /* the width of panels, or 0 to let the back end choose */
-    stopwatch *profile; /* may be NULL */
-    loan room;          /* if there is any, the updates may be made by overlap_splitting() */
+    int64_t block;       /* the width of panels, or 0 to let the back end choose */
+    stopwatch *profile;  /* may be NULL */
+    loan room;           /* if there is any, the updates may be made by overlap_splitting() */
+    struct watch *watch; /* may be NULL */
 } lu_settings;
 
 /* P A = L U in place. `pivots` count from 0, and are NULL for no pivoting. It allocates nothing,
- * does not stop at a zero pivot, and waits only to profile. */
+ * does not stop at a zero pivot, and waits only to profile or to be watched. */
 axeb_status lu_factor(queue *q, view a, int32_t *pivots, lu_settings settings);
 
 /* The same for one panel, which is no wider than tall, on one queue or lane. */

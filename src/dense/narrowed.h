@@ -44,7 +44,7 @@ axeb_status narrowed_precondition(narrowed *n, axeb_op op, view b);
 
 /* Whether a solve that ended so should be made again with factors in double precision. */
 static inline bool calls_for_double(axeb_status status) {
-    return status != AXEB_OK && status < AXEB_BAD_ARGUMENT;
+    return status != AXEB_OK && status != AXEB_STOPPED && status < AXEB_BAD_ARGUMENT;
 }
 
 #endif

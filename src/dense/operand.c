@@ -17,7 +17,7 @@ static axeb_status admit(operand *a, scaling by) {
 static axeb_status factor(operand *a, stopwatch *profile) {
     whole_operand *o = whole(a);
     TRY(lu_factor(o->queue, o->lu, o->guard.pivots.with,
-                  (lu_settings){o->block, profile, a->room}));
+                  (lu_settings){o->block, profile, a->room, o->queue->host->watch}));
     return guard_factors(&o->guard, o->lu);
 }
 

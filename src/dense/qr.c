@@ -1,4 +1,6 @@
+#include "flops.h"
 #include "gram_passes.h"
+#include "pacer.h"
 #include "qr_panel.h"
 
 typedef struct factoring {
@@ -68,6 +70,7 @@ static axeb_status update_ahead(const factoring *f, const panel *p, const panel 
 static axeb_status factor_in_lanes(void *argument, queue *const lanes[LANES]) {
     const factoring *f = argument;
     queue *urgent = lanes[URGENT];
+    pacer pace = {f->room->watch, .flops = qr_flops(f->a)};
     bool bulk_is_busy = false;
     for (panel p = panel_at(f, 0, 0), last = p, next; span_length(p.columns); last = p, p = next) {
         next = panel_at(f, p.columns.end, !p.turn);
@@ -76,6 +79,7 @@ static axeb_status factor_in_lanes(void *argument, queue *const lanes[LANES]) {
             TRY(urgent->backend->dense->follow(urgent, lanes[BULK]));
             TRY(put_back_r(f, &last, urgent));
         }
+        TRY(pacer_step(&pace, urgent, qr_flops(view_from_diagonal(f->a, p.columns.begin))));
         bulk_is_busy = lanes[BULK] && !p.work.plan.no_look_ahead && span_length(next.columns) &&
                        next.columns.end < f->a.cols;
         if (bulk_is_busy) {

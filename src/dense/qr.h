@@ -28,7 +28,8 @@ typedef struct qr_room {
     /* If set, the next factorization has it refuse a matrix that is not finite, before anything is
      * written. That is free where the first Gram matrix shows every entry. */
     struct guard *guard;
-    stopwatch *profile; /* may be NULL */
+    stopwatch *profile;  /* may be NULL */
+    struct watch *watch; /* likewise */
 } qr_room;
 
 /* Takes room, and tells how much that is. */

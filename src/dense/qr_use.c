@@ -1,4 +1,6 @@
 /* Forming Q from its reflectors, and multiplying by it. */
+#include "flops.h"
+#include "pacer.h"
 #include "qr.h"
 
 static const origins unit_lower = {COPIED, ONES, ZEROS};
@@ -32,10 +34,12 @@ axeb_status qr_form_q(const qr_room *room, view a, int64_t count, const void *ta
     TRY(dense->compose(q, a, (origins){KEPT, ONES, ZEROS}, NO_SOURCE));
     TRY(dense->compose(q, view_below(a, count, (span){count, a.cols}), (origins){ZEROS, KEPT, KEPT},
                        NO_SOURCE));
+    pacer pace = {room->watch, .flops = qr_flops(a)};
     for (int64_t k = divide_up(count, width) - 1; k >= 0; k--) {
         span columns = nth_span(k, width, count);
         view top = view_square(a, columns);
         reflectors h;
+        TRY(pacer_step(&pace, q, pace.flops - qr_flops(view_from_diagonal(a, columns.end))));
         TRY(take_panel(room, a, tau, columns, &h));
         TRY(reflectors_apply(q, h, AXEB_LEFT, AXEB_PLAIN,
                              view_below(a, columns.begin, (span){columns.end, a.cols}),

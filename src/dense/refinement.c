@@ -38,7 +38,7 @@ double backward_error(double residual, double a, double x, double b) {
 static axeb_status start_from_zero(refinement *r, int64_t columns) {
     queue *q = r->queue;
     r->best.cols = r->latest.cols = columns;
-    r->corrections = 0;
+    r->corrections = 0, r->was_stopped = false;
     for (int64_t j = 0; j < columns; j++) {
         double b_norm = within_range(r->residuals[j]);
         r->columns[j] = (column_errors){b_norm, b_norm, .backward = b_norm > 0};
@@ -78,14 +78,33 @@ static axeb_status keep_better_columns(refinement *r, headway *h) {
     return AXEB_OK;
 }
 
+/* Of the worst column, after so many solves with the factors. */
+static axeb_status tell_watcher(const refinement *r, int64_t solves) {
+    watch *w = r->queue->host->watch;
+    if (!w || r->best.cols == 0)
+        return AXEB_OK;
+    double error = 0, residual = 0;
+    for (const column_errors *c = r->columns; c < r->columns + r->best.cols; c++) {
+        error = fmax(error, c->backward);
+        residual = fmax(residual, c->residual / c->b_norm);
+    }
+    axeb_progress p = progress_in(AXEB_REFINING, share_of_descent(1, error, r->aim));
+    p.iteration = solves, p.relative_residual = residual;
+    return watch_tell_all(w, &p);
+}
+
 axeb_status refinement_run(refinement *r, int64_t columns, correction *correct, void *solver) {
     TRY(start_from_zero(r, columns));
+    TRY(tell_watcher(r, 0));
     for (int fruitless = 0;; r->corrections++) {
         headway h = {0};
         TRY(correct(solver));
         TRY(keep_better_columns(r, &h));
         fruitless = h.halved ? 0 : fruitless + 1;
         if (!h.unfinished || fruitless == MOST_FRUITLESS || r->corrections == MOST_CORRECTIONS)
+            return AXEB_OK;
+        r->was_stopped = tell_watcher(r, r->corrections + 1) == AXEB_STOPPED;
+        if (r->was_stopped)
             return AXEB_OK;
     }
 }

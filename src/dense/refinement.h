@@ -17,6 +17,7 @@ typedef struct refinement {
     view best; /* always finite: it starts as zero */
     column_errors *columns;
     int64_t corrections;
+    bool was_stopped; /* by the watcher, once there was an iterate */
 
     view latest;
     double *residuals, *errors; /* of its columns; an error is NaN if they are not finite */

@@ -32,7 +32,7 @@ static view top_of(const tall_operand *a, view t) {
 
 static axeb_status factor(tall_operand *a, stopwatch *profile) {
     whole_tall *o = whole(a);
-    o->room.profile = profile;
+    o->room.profile = profile, o->room.watch = o->queue->host->watch;
     TRY(qr_factor(&o->room, o->factors, o->room.tau));
     return guard_result(&o->guard, "R", top_of(a, o->factors),
                         view_packed(a->shape.type, a->shape.cols, 1, o->room.tau));

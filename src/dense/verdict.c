@@ -43,6 +43,8 @@ static axeb_status require_rounding_level(const refinement *r, column_errors e, 
 axeb_status verdict_on_errors(const refinement *r, int64_t first_column, const char *suspect,
                               axeb_report *report) {
     report_errors(r, first_column == 0, report);
+    if (r->was_stopped)
+        return AXEB_STOPPED;
     for (int64_t j = 0; j < r->best.cols; j++)
         TRY(require_rounding_level(r, r->columns[j], first_column + j + 1, suspect));
     return AXEB_OK;

@@ -56,7 +56,7 @@ axeb_status dense_factors_create(dense_factors *f, queue *q, const csr *b, int32
     TRY(workspace_take_packed(&f->work, view_packed(b->type, b->rows, 1, NULL), &f->x));
     TRY(guard_init(&f->guard, &f->work, b->rows, true));
     TRY(spread_out(f, b));
-    TRY(lu_factor(q, f->lu, f->guard.pivots.with, (lu_settings){0}));
+    TRY(lu_factor(q, f->lu, f->guard.pivots.with, (lu_settings){.watch = q->host->watch}));
     axeb_status status = guard_factors(&f->guard, f->lu);
     *stuck = f->guard.ruling.info - 1;
     return status;

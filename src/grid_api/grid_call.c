@@ -37,6 +37,7 @@ axeb_status grid_call_enter(grid_call *c, bool on_gpu) {
     TRY(on_gpu ? open_gpu(context, wanted_gpu(c), &q) : open_cpu(context, &q));
     TRY(call_begin(&c->call, context, q));
     c->is_open = true, c->work = workspace_on(q);
+    context->watch.defers = grid_size(c->grid->comm->shape) > 1;
     for (int k = 0; k < c->count; k++) {
         spread *a = &c->matrices[k];
         a->queue = c->places[k] >= 0 || a->all_on_gpu ? q : cpu;
@@ -58,6 +59,7 @@ void grid_call_close(grid_call *c) {
     workspace_free(&c->work);
     c->call.queue->exports_memory = false;
     (void)call_end(&c->call, AXEB_OK);
+    c->call.context->watch.defers = c->call.context->watch.has_wish = false;
     c->is_open = false;
 }
 

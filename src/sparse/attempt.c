@@ -83,6 +83,7 @@ axeb_status attempt_begin(attempt *t, const options *o, const void *b, const voi
     t->history->reference = to_rhs ? t->b_norm : t->norm;
     t->limit = o->max_iter;
     t->target = options_tolerance(o, t->a->csr.type, t->history->reference);
+    t->history->progress.tolerance = t->target / t->history->reference;
     return history_add(t->history, t->norm);
 }
 

@@ -6,6 +6,27 @@ enum {
     WORTH_RECORDING = 8 /* iterations in a batch; recording costs as much as queueing a few */
 };
 
+static bool is_heard(const history *h) {
+    return !h->callback_asked && !h->stop_asked;
+}
+
+static void ask_to_stop(history *h) {
+    h->callback_asked = true;
+    *(h->partners ? &h->partners->wants_stop : &h->stop_asked) = true;
+}
+
+void history_tell(history *h, double relative) {
+    watch *w = h->memory.heap->watch;
+    axeb_progress *p = &h->progress;
+    if (!w || !is_heard(h))
+        return;
+    p->iteration = h->count - 1, p->relative_residual = relative;
+    if (relative < h->least)
+        h->least = relative, p->share = share_of_descent(h->residuals[0], relative, p->tolerance);
+    if (watch_is_asked_to_stop(w, p))
+        ask_to_stop(h);
+}
+
 axeb_status history_add(history *h, double norm) {
     if (h->count == h->capacity) {
         int64_t capacity = h->capacity ? 2 * h->capacity : 256;
@@ -14,12 +35,11 @@ axeb_status history_add(history *h, double norm) {
     }
     double relative = norm == 0 ? 0 : norm / h->reference;
     h->residuals[h->count++] = relative;
-    if (h->monitor && !h->monitor_asked && !h->stop_asked &&
-        h->monitor(h->user, h->count - 1, relative) != 0) {
-        h->monitor_asked = true;
-        *(h->partners ? &h->partners->wants_stop : &h->stop_asked) = true;
+    if (h->monitor && is_heard(h) && h->monitor(h->user, h->count - 1, relative) != 0) {
+        ask_to_stop(h);
         message_set(h->memory.heap->message, "the monitor asked to stop");
     }
+    history_tell(h, relative);
     return AXEB_OK;
 }
 

@@ -12,7 +12,9 @@ typedef struct history {
     double reference;
     axeb_monitor monitor;
     void *user;
-    bool monitor_asked, stop_asked; /* with partners, the second follows once all ranks know */
+    axeb_progress progress; /* as the watcher hears it */
+    double least;           /* of the relative residuals that it has heard in this attempt */
+    bool callback_asked, stop_asked; /* with partners, the second follows once all ranks know */
     partners *partners;
 
     /* Called between batches. If it sets *leave, the cycle ends and is_left is set. */
@@ -21,8 +23,11 @@ typedef struct history {
     bool is_left;
 } history;
 
-/* Records the next iteration's residual norm, and tells the monitor. */
+/* Records the next iteration's residual norm, and tells the monitor and the watcher. */
 axeb_status history_add(history *h, double norm);
+
+/* Tells the watcher alone that the latest iteration stands at this relative residual. */
+void history_tell(history *h, double relative);
 
 /* How many more iterations would bring the residual norm to `target`, at the rate of the latter
  * half of those since `first`. */

@@ -76,7 +76,7 @@ static void add_earlier(axeb_report *r, const axeb_report *earlier) {
 /* Whether it would befall the other columns too. */
 static bool ends_all(axeb_status status, const axeb_report *r) {
     bool did_not_start = status != AXEB_NON_FINITE && isnan(r->relative_residual);
-    return status == AXEB_STOPPED || is_machine_fault(status) || did_not_start;
+    return is_cut_short(status) || did_not_start;
 }
 
 static axeb_status solve_columns(solver *s, const options *o, view b, view guess, view x,
@@ -86,7 +86,10 @@ static axeb_status solve_columns(solver *s, const options *o, view b, view guess
     axeb_status first_failure = AXEB_OK;
     for (int64_t j = 0; j < b.cols; j++) {
         axeb_report column = blank;
+        if (j > 0 && s->history.stop_asked) /* just as the column before was solved */
+            return AXEB_STOPPED;
         s->strategy.sides = (double)(b.cols - j);
+        s->history.progress.column = j, s->history.progress.columns = b.cols;
         axeb_status status = solver_solve(s, o, view_column(b, j).values,
                                           guess.values ? view_column(guess, j).values : NULL,
                                           view_column(x, j).values, &column);

@@ -18,7 +18,9 @@ typedef struct pursuit {
 } pursuit;
 
 void solver_init(solver *s, const matrix *a, partners *p, whole_factors *whole, const options *o) {
-    *s = (solver){.history = {.memory = {.heap = a->queue->host}, .partners = p},
+    *s = (solver){.history = {.memory = {.heap = a->queue->host},
+                              .progress = progress_in(AXEB_SETTING_UP, NAN),
+                              .partners = p},
                   .memory = {.heap = a->queue->memory}};
     recipe named = recipe_as_named(o);
     strategy_init(&s->strategy, a, p, whole, o);
@@ -92,6 +94,8 @@ static axeb_status take_vectors(solver *s) {
 
 static axeb_status equip_direct(solver *s) {
     int64_t budget = 0;
+    if (!whole_is_current(s->strategy.whole))
+        TRY(watch_tell(s->history.memory.heap->watch, AXEB_SETTING_UP, NAN));
     TRY(strategy_budget(&s->strategy, &budget));
     TRY(whole_analyse(s->strategy.whole, budget));
     TRY(whole_factor(s->strategy.whole));
@@ -115,6 +119,7 @@ static axeb_status equip_krylov(solver *s) {
     if (s->krylov_version == k->a->version && s->stock.precision)
         return AXEB_OK;
     s->stock.precision = NULL;
+    TRY(watch_tell(k->a->queue->host->watch, AXEB_SETTING_UP, NAN));
     axeb_status made = krylov_update(k);
     if (made == AXEB_OK)
         made = take_vectors(s);
@@ -162,12 +167,24 @@ static axeb_status begin(pursuit *p) {
     return AXEB_OK;
 }
 
+static void name_the_attempt(solver *s) {
+    axeb_progress *heard = &s->history.progress;
+    heard->stage = is_direct(s) ? AXEB_REFINING : AXEB_ITERATING;
+    heard->attempt++;
+    heard->method = method_name(recipe_of(s));
+    heard->precond = is_direct(s) ? "none" : precond_name(&s->krylov.precond);
+    s->history.least = INFINITY;
+}
+
 static axeb_status try_choice(pursuit *p) {
     solver *s = p->solver;
     p->first_iteration = p->attempt.iterations, p->next_review = 0;
     s->history.is_left = false;
+    name_the_attempt(s);
     TRY(set_up(p, is_direct(s) ? equip_direct : equip_krylov));
-    if (!p->has_begun)
+    if (p->has_begun)
+        history_tell(&s->history, attempt_relative_residual(&p->attempt));
+    else
         TRY(begin(p));
     return is_direct(s) ? converge_by_factors(&p->attempt, s->strategy.whole, s->op)
                         : converge_by_cycles(&p->attempt, &s->krylov, &s->stock);
@@ -187,7 +204,7 @@ static message ending_of(const pursuit *p, axeb_status status) {
                 count == 1 ? "" : "s");
     if (status == AXEB_OK)
         message_set(&ending, "solved in %s", steps.text);
-    else if (what)
+    else if (what && p->has_begun)
         message_set(&ending, "it %s after %s, at a relative residual of %.1e", what, steps.text,
                     attempt_relative_residual(&p->attempt));
     ending.text[strcspn(ending.text, ";")] = '\0'; /* what follows is advice */
@@ -282,12 +299,26 @@ static axeb_status pursue(pursuit *p) {
     return is_unsolved(status) && status != AXEB_STOPPED ? name_the_cause(p, status) : status;
 }
 
+/* What the set-up tells the watcher meanwhile is told as part of the attempt. */
+static axeb_status pursue_watched(pursuit *p) {
+    history *h = &p->solver->history;
+    watch *w = h->memory.heap->watch;
+    h->progress.attempt = 0, h->progress.iteration = 0;
+    h->progress.relative_residual = h->progress.tolerance = NAN;
+    if (!w)
+        return pursue(p);
+    const axeb_progress *outer = w->attempt;
+    w->attempt = &h->progress;
+    axeb_status status = pursue(p);
+    w->attempt = outer;
+    return status;
+}
+
 /* ---- The report ---- */
 
 static void report_choice(const solver *s, axeb_report *report) {
     const whole_factors *w = s->strategy.whole;
-    report->method = method_name(recipe_of(s));
-    report->precond = is_direct(s) ? "none" : precond_name(&s->krylov.precond);
+    report->method = s->history.progress.method, report->precond = s->history.progress.precond;
     report->ordering = ordering_name(recipe_of(s));
     report->account = s->account.text;
     if (!is_direct(s) && s->stock.precision)
@@ -324,7 +355,7 @@ axeb_status solver_solve(solver *s, const options *o, const void *b, const void 
                          axeb_report *report) {
     krylov *k = &s->krylov;
     pursuit p = {s, o, b, guess, .report = report};
-    s->history.count = 0, s->history.monitor_asked = s->history.stop_asked = false;
+    s->history.count = 0, s->history.callback_asked = s->history.stop_asked = false;
     s->history.review = review, s->history.reviewer = &p;
     if (k->partners)
         k->partners->wants_stop = false;
@@ -333,7 +364,7 @@ axeb_status solver_solve(solver *s, const options *o, const void *b, const void 
 
     double start = clock_seconds();
     TRY(set_up(&p, look_at_values));
-    axeb_status status = pursue(&p);
+    axeb_status status = pursue_watched(&p);
     report_choice(s, report);
     if (!p.has_begun || (k->partners && is_machine_fault(status)))
         return status;

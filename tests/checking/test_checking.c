@@ -1,6 +1,7 @@
 /* What only the checking back end can show: that each wait is needed, and that no other is made. */
 #include "behaviour.h"
 #include "ledger.h"
+#include "onlooker.h"
 #include "qr_matrices.h"
 #include "refine_suite.h"
 
@@ -52,6 +53,25 @@ TEST(checking_lu_gives_the_same_bits_in_every_legal_order, IN_DOUBLE_TYPES | GPU
         checking_settings settings = narrow_panels(bound);
         assert_equal(count_wrong(settings, a, sound_factors(settings, a)), 0);
     }
+}
+
+static checking_counts counts_of_getrf(int64_t n) {
+    behave(narrow_panels(0), 1);
+    assert_ok(getrf(random_dense(n, n, 1), PLAINLY).status);
+    return checking_counted;
+}
+
+TEST(checking_watcher_adds_no_wait_but_for_the_marks_of_long_work, ON_DEVICE) {
+    set_option("block", "1");
+    checking_counts unwatched = counts_of_getrf(N);
+    onlooker *o = look_on(NEVER);
+    checking_counts brief = counts_of_getrf(N);
+    assert_true(brief.host_waits == unwatched.host_waits && brief.mark_waits == 0);
+
+    o->count = 0;
+    checking_counts lengthy = counts_of_getrf(620);
+    assert_equal(lengthy.host_waits, unwatched.host_waits);
+    assert_true(lengthy.mark_waits > 0 && lengthy.mark_waits == o->count - 1);
 }
 
 TEST(checking_catches_each_removed_wait_between_lanes, ON_DEVICE) {

@@ -22,6 +22,7 @@ NOT_BOUND = {
     "axeb_grid_attach",  # for layers under other programs, as is the next
     "axeb_swap_among_owners",
     "axeb_grid_create",  # reached through axeb_grid_create_fortran
+    "axeb_set_watcher",  # a Fortran program has the monitor
     "axeb_sparse_create",  # reached through axeb_sparse_create_as
     "axeb_local_part",  # these two are done in Fortran, where a view may have gaps
     "axeb_submatrix",
@@ -41,7 +42,8 @@ def run(folder, *command):
 
 def read_headers():
     text = "".join((ROOT / "include/axeb" / name).read_text() for name in ("axeb.h", "axeb_mpi.h"))
-    return re.sub(r"/\*.*?\*/", "", text, flags=re.DOTALL)
+    watchers_types = r"typedef \w+ axeb_(stage|progress) \{.*?\} axeb_\1;"
+    return re.sub(rf"/\*.*?\*/|{watchers_types}", "", text, flags=re.DOTALL)
 
 
 def constants_of(header):
