@@ -64,7 +64,9 @@ static axeb_status estimate_condition(checked_lu *c) {
         c->probes.hasty = s->narrow != NULL;
         TRY(s->a->entries->norm(s->a, norm, &a_norm));
         TRY(condition_estimate(&c->probes, &c->gauge, s->a, norm, fmin(a_norm, DBL_MAX), &rcond));
-        *condition = (s->narrow ? s->narrow->understatement : 1) / rcond;
+        *condition = s->narrow ? fmax(s->narrow->understatement / rcond,
+                                      s->narrow->least_conditions[s->op != AXEB_PLAIN])
+                               : 1 / rcond;
     }
     c->report->condition_estimate = *condition;
     return AXEB_OK;

@@ -188,14 +188,25 @@ static axeb_status descend(descent *d) {
     }
 }
 
+/* A hasty estimate is blind to a small singular value whose vectors sum to zero. A random probe is
+ * not. The infinity norm of op(A) is the one norm of its transpose. */
+static axeb_status learn_from_probe(const descent *d) {
+    double size = 0, *least = d->n->least_conditions;
+    line_measure b, x;
+    TRY(measure_probe(d, d->now.x, &size));
+    TRY(measure(d, view_column(d->b, d->given), NULL, &b));
+    TRY(measure(d, view_column(d->now.x, d->given), NULL, &x));
+    least[d->op != AXEB_PLAIN] = d->unknowns->norm / b.sum * x.sum;
+    least[d->op == AXEB_PLAIN] = d->equations->norm / b.largest * x.largest;
+    d->n->understatement = fmax(size / d->first_probe_size, 1);
+    return AXEB_OK;
+}
+
 static axeb_status finish(const descent *d, iterate result) {
     queue *q = d->queue;
     span given = {0, d->given};
-    if (has_probe(d)) {
-        double size = 0;
-        TRY(measure_probe(d, d->now.x, &size));
-        d->n->understatement = fmax(size / d->first_probe_size, 1);
-    }
+    if (has_probe(d))
+        TRY(learn_from_probe(d));
     TRY(q->backend->dense->copy(q, result.x, view_columns(d->now.x, given)));
     return q->backend->dense->copy(q, result.r, view_columns(d->now.r, given));
 }

@@ -149,6 +149,21 @@ TEST(lu_refine_meets_its_bound_for_conditions_up_to_1e15, IN_DOUBLE_TYPES | NATI
             check_condition(singular, kind, digits);
 }
 
+/* Both its singular vectors for 2^-20 are (0, ..., 0, 1, -1), so a probe of ones misses them. */
+TEST(lu_refine_estimates_a_condition_that_symmetry_hides, IN_DOUBLE_TYPES) {
+    dense a = zero_dense(8, 8), b = random_dense(8, 1, 2);
+    for (int64_t k = 0; k < a.rows; k++)
+        put(a, k, k, k < 6 ? 1 : 0.5 + 0x1p-21);
+    put(a, 6, 7, 0.5 - 0x1p-21), put(a, 7, 6, 0.5 - 0x1p-21);
+    set_option("method", "refine");
+    axeb_dense_solver *solver = new_dense_solver(placed(a));
+    for (axeb_op op = AXEB_PLAIN; op <= AXEB_TRANSPOSE; op++) {
+        checked c = solve_with_kept(solver, op, b);
+        check_refined(c, op, a, b);
+        assert_in_range((int64_t)c.report.condition_estimate, 1 << 14, 1 << 21);
+    }
+}
+
 TEST(lu_refine_sees_early_that_it_will_not_converge, IN_DOUBLE_TYPES) {
     dense a = with_spectrum(random_bases(N, N), GEOMETRIC, 1e12);
     axeb_report report = ended_as_lu(a, random_dense(N, 2, 2), AXEB_OK);
