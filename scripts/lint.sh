@@ -7,7 +7,8 @@ cd -P "$(dirname "$0")/.." || exit
 
 RUFF_VERSION=0.17.8
 MYPY_VERSION=2.5.0
-venv=$1/ruff-$RUFF_VERSION-mypy-$MYPY_VERSION
+NUMPY_VERSION=2.4.6 # for its types
+venv=$1/ruff-$RUFF_VERSION-mypy-$MYPY_VERSION-numpy-$NUMPY_VERSION
 
 sources() {
     git ls-files --cached --others --exclude-standard -- "$@"
@@ -30,7 +31,7 @@ tidy_jobs() {
 if [ ! -x "$venv/bin/mypy" ]; then
     python3 -m venv "$venv" &&
         "$venv/bin/pip" install --quiet --disable-pip-version-check \
-            "ruff==$RUFF_VERSION" "mypy==$MYPY_VERSION" || exit
+            "ruff==$RUFF_VERSION" "mypy==$MYPY_VERSION" "numpy==$NUMPY_VERSION" || exit
 fi
 
 # clang refuses one of GCC's flags, so clang-tidy gets the compile commands without it.
@@ -42,8 +43,8 @@ done
 failed=()
 "$venv/bin/ruff" check . || failed+=("ruff check")
 "$venv/bin/ruff" format --check . || failed+=("ruff format")
-sources '*.py' ':!tests' | xargs --no-run-if-empty "$venv/bin/mypy" --strict --cache-dir "$1/mypy" ||
-    failed+=(mypy)
+sources '*.py' '*.pyi' ':!tests' |
+    xargs --no-run-if-empty "$venv/bin/mypy" --strict --cache-dir "$1/mypy" || failed+=(mypy)
 sources '*.c' '*.h' '*.inc' '*.cu' '*.cuh' | xargs clang-format --dry-run --Werror ||
     failed+=(clang-format)
 # The analyzer chases pointers through a large heap, which is quicker in huge pages.

@@ -61,6 +61,9 @@ missing_for_test() {
     have_header cmocka.h || echo libcmocka-dev
     have pkg-config || echo pkg-config
     python3 -c 'import json, unittest' 2>/dev/null || echo python3
+    python3 -c 'import ensurepip' 2>/dev/null || echo python3-venv
+    python3 -c 'import sysconfig; open(sysconfig.get_path("include") + "/Python.h")' 2>/dev/null ||
+        echo python3-dev
 }
 
 missing_for_scalapack() {

@@ -726,6 +726,10 @@ AXEB_API axeb_status axeb_write_bytes_check(axeb_context *context, const char *p
  *  looks like any other. */
 AXEB_API axeb_status axeb_fail(axeb_context *context, axeb_status status, const char *cause);
 
+/** Puts all options back as the defaults and the environment set them when the context was made, so
+ *  that one context can serve calls that each bring their own. */
+AXEB_API axeb_status axeb_reset_options(axeb_context *context);
+
 #ifdef __cplusplus
 }
 #endif

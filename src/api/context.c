@@ -45,7 +45,9 @@ axeb_status axeb_context_create(axeb_context **context) {
     c->gpu_memory = (heap){.name = "GPU", .message = &c->message};
     c->pinned = (heap){.name = "pinned", .message = &c->message};
     c->ring.memory.heap = &c->pinned;
-    return options_init(&c->options, &c->message);
+    axeb_status status = options_init(&c->options, &c->message);
+    c->first_options = c->options;
+    return status;
 }
 
 /* The fragments go back to their allocator even if the device has failed. */

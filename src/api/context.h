@@ -11,7 +11,7 @@ struct axeb_context {
     const char *version; /* these two come first in every release */
     message message;
     const driver *cpu_driver;
-    options options;
+    options options, first_options;
     heap host, gpu_memory;
     heap pinned; /* without an allocator until the caller or the ring gives it one */
     axeb_allocator callers_gpu_allocator;

@@ -201,6 +201,9 @@ static size_t edit_distance(const char *text, const char *key) {
 }
 
 static const option *nearest_option(const char *key) {
+    for (const option *row = table; row < table + OPTIONS; row++)
+        if (strcmp(key, row->info.key) == 0)
+            return row;
     const option *nearest = table;
     for (const option *row = table; row < table + OPTIONS; row++)
         if (edit_distance(key, row->info.key) < edit_distance(key, nearest->info.key))

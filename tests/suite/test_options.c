@@ -47,6 +47,15 @@ TEST(null_value_restores_the_default, IN_DOUBLE | HOST_ARRAYS) {
     assert_ok(solve_a_small_problem().status);
 }
 
+TEST(reset_restores_every_option, IN_DOUBLE | HOST_ARRAYS) {
+    name_plain_recipe(test.context);
+    set_option("max-iter", "1");
+    set_option("rtol", "0");
+    assert_fails(solve_a_small_problem().status, AXEB_ITERATION_LIMIT, "");
+    assert_ok(axeb_reset_options(test.context));
+    assert_ok(solve_a_small_problem().status);
+}
+
 TEST(every_option_is_described_and_takes_its_default, IN_DOUBLE | HOST_ARRAYS) {
     assert_null(axeb_option_at(-1));
     assert_non_null(axeb_option_at(0));

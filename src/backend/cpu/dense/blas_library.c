@@ -28,7 +28,21 @@ static struct {
     pthread_cond_t call_ended;
 } blas = {.lock = PTHREAD_MUTEX_INITIALIZER, .call_ended = PTHREAD_COND_INITIALIZER};
 
-static const char openblas[] = "libopenblas.so.0", any_blas[] = "libblas.so.3";
+typedef struct candidate {
+    const char *file, *prefix; /* of its symbols */
+} candidate;
+
+typedef struct opened {
+    void *handle;
+    const char *prefix;
+} opened;
+
+/* The second is that of the Python package scipy-openblas32, on the run path of a wheel's libaxeb.
+ * The system's comes before it because SuperLU calls that one, whose threads must then be held. */
+enum { OPENBLAS, FROM_WHEEL, ANY_BLAS, CANDIDATES };
+static const candidate candidates[CANDIDATES] = {[OPENBLAS] = {"libopenblas.so.0", ""},
+                                                 [FROM_WHEEL] = {"libscipy_openblas.so", "scipy_"},
+                                                 [ANY_BLAS] = {"libblas.so.3", ""}};
 
 /* ---- Workspace ---- */
 
@@ -64,20 +78,22 @@ static axeb_status reserve_buffers(const queue *q) {
 
 /* ---- Loading ---- */
 
-static bool find_function(void *library, const char *name, void *slot) {
-    void *address = dlsym(library, name);
+static bool find_function(opened library, const char *name, void *slot) {
+    char symbol[48];
+    snprintf(symbol, sizeof symbol, "%s%s", library.prefix, name);
+    void *address = dlsym(library.handle, symbol);
     memcpy(slot, &address, sizeof address);
     return address != NULL;
 }
 
-static bool find_routine(void *library, int type, const char *stem, void *slot) {
+static bool find_routine(opened library, int type, const char *stem, void *slot) {
     char name[8];
     snprintf(name, sizeof name, "%c%s_", "sdcz"[type - AXEB_FLOAT], stem);
     return find_function(library, name, slot);
 }
 
 /* OpenBLAS has workspace for as many callers as it was built for, and complains of more. */
-static long most_callers(void *library) {
+static long most_callers(opened library) {
     static const char key[] = "MAX_THREADS=";
     const char *(*configuration)(void) = NULL;
     const char *found = find_function(library, "openblas_get_config", &configuration)
@@ -87,7 +103,7 @@ static long most_callers(void *library) {
     return most > 0 ? most : LONG_MAX;
 }
 
-static void find_thread_pool(void *library) {
+static void find_thread_pool(opened library) {
     enum { USES_PTHREADS = 1 };
     int (*threading)(void) = NULL;
     if (find_function(library, "openblas_get_parallel", &threading) &&
@@ -97,9 +113,9 @@ static void find_thread_pool(void *library) {
 }
 
 /* It stays loaded, with its threads, until the process ends. */
-static bool try_to_load(const char *name) {
-    void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
-    if (!library)
+static bool try_to_load(candidate c) {
+    opened library = {dlopen(c.file, RTLD_NOW | RTLD_LOCAL), c.prefix};
+    if (!library.handle)
         return false;
     for (int type = AXEB_FLOAT; type <= AXEB_COMPLEX_DOUBLE; type++)
         if (!find_routine(library, type, "gemm", &blas.of[type].gemm) ||
@@ -116,15 +132,16 @@ static bool try_to_load(const char *name) {
 static axeb_status load(const queue *q) {
     if (blas.is_loaded)
         return AXEB_OK;
-    if (!dlopen(openblas, RTLD_NOW | RTLD_NOLOAD))
+    if (!dlopen(candidates[OPENBLAS].file, RTLD_NOW | RTLD_NOLOAD))
         TRY(check_room(q, omp_get_max_threads() - 1 + team_most(q)));
-    blas.is_loaded = try_to_load(openblas) || try_to_load(any_blas);
+    for (int k = 0; k < CANDIDATES && !blas.is_loaded; k++)
+        blas.is_loaded = try_to_load(candidates[k]);
     if (blas.is_loaded)
         return AXEB_OK;
     return FAIL(q->message, AXEB_NO_DEVICE,
                 "dense work on the CPU needs %s or %s (%s); install OpenBLAS, which Debian calls "
                 "libopenblas0",
-                openblas, any_blas, dlerror());
+                candidates[OPENBLAS].file, candidates[ANY_BLAS].file, dlerror());
 }
 
 axeb_status cpu_load_blas(queue *q) {
