@@ -167,7 +167,7 @@ def sparse_rows(
     case: str, a: Any, b: Any, peers: Contenders, rounds: int, wait: Any, **options: Any
 ) -> Iterator[Row]:
     """The peers stop by their recurrence, so their true residual may be a little over."""
-    contenders = {"axeb": partial(axeb.solve, a, b, rtol=RTOL, **options), **peers}
+    contenders: Contenders = {"axeb": partial(axeb.solve, a, b, rtol=RTOL, **options), **peers}
     results = race(contenders, rounds, partial(relative_residual, a, b), wait)
     return rows_of(case, results, limit=1.1 * RTOL)
 

@@ -193,6 +193,8 @@ def test_free_memory_gives_back_what_a_solve_took():
     cuda = Torch("cuda:0").xp.cuda
     a = Torch("cuda:0").array(dense(4096))
     axeb.solve(a, a[0], method="lu")
+    cuda.synchronize()
     before = cuda.mem_get_info()[0]
     axeb.free_memory()
+    cuda.synchronize()
     assert cuda.mem_get_info()[0] - before >= a.nbytes

@@ -107,6 +107,13 @@ def test_gmres_gives_its_callback_scipys_residuals():
     assert_close(np.array(ours), np.array(theirs))
 
 
+def test_cg_goes_on_without_a_preconditioner_if_none_can_be_made():
+    a = sp.csr_array([[2.0, 1], [1, 0]])
+    x, info = axeb.cg(a, [1, 2], maxiter=1e3)
+    assert info == 0
+    assert_close(x, np.array([2.0, -3]))
+
+
 def test_breakdown_is_a_negative_info():
     a = sp.csr_array([[0.0, 1], [1, 0]])
     assert axeb.cg(a, [1, 0], precond="none")[1] < 0

@@ -33,14 +33,20 @@ def free_memory() -> None:
         sessions.clear()
 
 
-def _as_texts(options: Mapping[str, object]) -> dict[str, str]:
-    return {
-        key.replace("_", "-"): ("on" if value else "off")
-        if isinstance(value, (bool, np.bool_))
-        else str(value)
-        for key, value in options.items()
-        if value is not None
-    }
+def _as_text(value: object) -> str:
+    """A count may be written as 1e6."""
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
+    if isinstance(value, (bool, np.bool_)):
+        return "on" if value else "off"
+    return str(value)
+
+
+def require_among(options: Mapping[str, object], known: tuple[str, ...], taker: str) -> None:
+    """For where the library would take other options, and not read them."""
+    for key in options:
+        if key not in known:
+            raise InputError(f"{taker} does not take {key}; its options are {', '.join(known)}")
 
 
 def _transposed(message: str) -> str:
@@ -67,7 +73,10 @@ class Call:
         keeps: bool = False,
     ) -> None:
         self.leader = leader
-        self.options = _as_texts(options) if options else {}
+        self.options = {}
+        for key, value in options.items():
+            if value is not None:
+                self.options[key.replace("_", "-")] = _as_text(value)
         self.idle = _idle[leader.gpu, self.options.get("device")]
         self.given = session
         self.keeps = keeps or session is not None

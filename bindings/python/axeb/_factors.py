@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ._calls import Call, Kept
+from ._calls import Call, Kept, require_among
 from ._operands import Operand, matrix
 
 
@@ -64,6 +64,7 @@ class ILU(Kept):
     """
 
     def __init__(self, A: object, **options: object) -> None:
+        require_among(options, ("device", "threads", "factor_precision"), "ilu, which is ILU(0),")
         a = matrix(A)
         super().__init__(a)
         self._options = options

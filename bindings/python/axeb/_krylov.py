@@ -5,7 +5,7 @@ from typing import Any
 
 from ._calls import Monitor
 from ._operands import matrix, operand
-from ._outcomes import ConvergenceError, InputError
+from ._outcomes import ConvergenceError, InputError, SingularError
 from ._solve import as_function, solve
 
 
@@ -38,6 +38,11 @@ def _iterate(
             raise
         cycles = -(-error.report.iterations // cycle)
         return error.x, -1 if error.status == "breakdown" else max(cycles, 1)
+    except SingularError as error:
+        if error.status != "zero_pivot" or options.get("precond") is not None:
+            raise
+    # No preconditioner suits the method, and SciPy's would have run without one.
+    return _iterate(A, b, x0, M, maxiter, options | {"precond": "none"}, cycle)
 
 
 def _refuse_iterates(callback: object) -> None:

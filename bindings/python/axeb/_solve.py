@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, overload
 
-from ._calls import CONJUGATE_TRANSPOSE, PLAIN, TRANSPOSE, Call, Kept, Monitor
+from ._calls import CONJUGATE_TRANSPOSE, PLAIN, TRANSPOSE, Call, Kept, Monitor, require_among
 from ._operands import COMPLEX, DOUBLE, Operand, matrix, operand, vectors
 from ._outcomes import InputError, Report
 
@@ -205,9 +205,7 @@ class Solver(Kept):
         """
         if trans not in _OPS:
             raise InputError(f'trans must be "N", "T" or "H", not {trans!r}')
-        for key in options:
-            if key not in _OPTIONS_OF_EACH_SOLVE:
-                raise InputError(f"a Solver takes {key} only when it is made, if at all")
+        require_among(options, _OPTIONS_OF_EACH_SOLVE, "Solver.solve")
         sides, type = self._vectors(b, "b"), self._type
         guess = _guess(None if x0 is None else self._vectors(x0, "x0").value, sides)
         with self._lock, Call(sides, self._options | options, self._session) as call:
