@@ -250,20 +250,55 @@ static void every_allocation_may_fail(void **state) {
     }
 }
 
-static void a_sum_that_overflows_late_is_refused(void **state) {
-    (void)state;
-    enum { LINES = 200000 };
+enum { LINES = 200000 };
+
+/* The first and the last of its lines are `outer`. */
+static void write_repeats(const char *symmetry, int declared, const char *outer) {
     FILE *file = fopen(path, "w");
     assert_non_null(file);
-    (void)fprintf(file, "%%%%MatrixMarket matrix coordinate real general\n3 3 %d\n", LINES);
+    (void)fprintf(file, "%%%%MatrixMarket matrix coordinate real %s\n3 3 %d\n", symmetry, declared);
     for (int k = 0; k < LINES; k++)
-        (void)fputs(k == 0 || k == LINES - 1 ? "3 2 1e308\n" : "1 1 1\n", file);
+        (void)fputs(k == 0 || k == LINES - 1 ? outer
+                    : k < LINES / 2          ? "2 1 1\n"
+                                             : "3 1 -0.0\n",
+                    file);
     assert_int_equal(fclose(file), 0);
+}
+
+static void assert_refused(const char *cause) {
     ledger l = {.allowance = -1};
-    axeb_context *context = context_with(&l, "1");
+    axeb_context *context = context_with(&l, "3");
     axeb_data *data = NULL;
     assert_int_equal(axeb_data_load(context, path, &data), AXEB_BAD_FILE);
-    assert_non_null(strstr(axeb_message(context), "row 3, column 2 overflow when summed"));
+    assert_non_null(strstr(axeb_message(context), cause));
+    axeb_context_destroy(context);
+}
+
+static void a_sum_that_overflows_late_is_refused(void **state) {
+    (void)state;
+    write_repeats("general", LINES, "3 2 1e308\n");
+    assert_refused("row 3, column 2 overflow when summed");
+}
+
+static void an_entry_too_many_is_refused(void **state) {
+    (void)state;
+    write_repeats("general", LINES - 1, "3 2 1\n");
+    assert_refused(":200002: more entries than the 199999");
+}
+
+static void late_zeros_keep_their_signs(void **state) {
+    (void)state;
+    write_repeats("skew-symmetric", LINES, "3 2 1\n");
+    const double expected[] = {1 - LINES / 2.0, 0.0, LINES / 2.0 - 1, -2, -0.0, 2};
+    ledger l = {.allowance = -1};
+    axeb_context *context = context_with(&l, "3");
+    axeb_data *data = NULL;
+    axeb_csr a;
+    assert_int_equal(axeb_data_load(context, path, &data), AXEB_OK);
+    assert_int_equal(axeb_data_csr(data, &a), AXEB_OK);
+    assert_int_equal(a.nnz, 6);
+    assert_memory_equal(a.values, expected, sizeof expected);
+    axeb_data_destroy(data);
     axeb_context_destroy(context);
 }
 
@@ -283,6 +318,8 @@ int main(void) {
         cmocka_unit_test(wide_indices_keep_the_bound),
         cmocka_unit_test(every_allocation_may_fail),
         cmocka_unit_test(a_sum_that_overflows_late_is_refused),
+        cmocka_unit_test(an_entry_too_many_is_refused),
+        cmocka_unit_test(late_zeros_keep_their_signs),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

@@ -1,13 +1,15 @@
-/* For a real entry, the list takes 16 bytes, scattering it 26 and the sparse form 12. The fractions
- * here keep each step under 30 bytes for each distinct entry so far, as all the rest of the file
- * may repeat those. */
+/* For a real entry, the list takes 16 bytes, scattering it 26, the sparse form 12 and merging into
+ * it 24. The fractions here keep each step under 30 bytes for each distinct entry so far, as all
+ * the rest of the file may repeat those. */
 #include "assemble.h"
-
-#include <malloc.h>
 
 #include "rows.h"
 
 enum { SHORT_LIST = 1 << 15 }; /* too short for its duplicates to matter */
+
+static bool has_mirrors(const axeb_data *d) {
+    return d->format.symmetry != AXEB_GENERAL;
+}
 
 static axeb_status unpack_array(axeb_data *d, const list_piece *list) {
     axeb_symmetry symmetry = d->format.symmetry;
@@ -50,8 +52,7 @@ static void find_row_starts(void *job, int part) {
 }
 
 static bool may_be_adopted(const axeb_data *d, entry_list *list) {
-    return d->format.symmetry == AXEB_GENERAL && list_count(list) > 0 &&
-           !(list_order_flaws(d, list) & ROWS_DESCEND);
+    return !has_mirrors(d) && list_count(list) > 0 && !(list_order_flaws(d, list) & ROWS_DESCEND);
 }
 
 static axeb_status adopt_list(axeb_data *d, entry_list *list) {
@@ -70,56 +71,90 @@ static axeb_status adopt_list(axeb_data *d, entry_list *list) {
 
 /* ---- Folding the list into the sparse form ---- */
 
-static axeb_status list_to_rows(axeb_data *d, assembly *a) {
-    TRY(may_be_adopted(d, &a->list) ? adopt_list(d, &a->list) : scatter_list(d, &a->list));
-    a->folded += list_count(&a->list);
-    a->list = (entry_list){0};
-    return AXEB_OK;
-}
-
-static axeb_status fold_first(axeb_data *d, assembly *a) {
+static axeb_status fold(axeb_data *d, assembly *a) {
+    entry_list *list = &a->list;
     arena_drop(&d->arena, a->census.lowest);
-    const list_piece *last = list_last(&a->list);
-    if (last->capacity - last->count > list_count(&a->list) / 32)
-        TRY(list_join(d, &a->list, a->list.last, 0));
-    if (list_is_in_order(d, &a->list)) /* then so is each row, with any mirror images */
-        return list_to_rows(d, a);
-    TRY(list_to_rows(d, a));
+    a->folded = list_count(list);
+    if (list_last(list)->capacity - list_last(list)->count > a->folded / 32)
+        TRY(list_join(d, list, list->last, 0));
+    bool is_tidy = list_is_in_order(d, list); /* then so is each row, with any mirror images */
+    TRY(may_be_adopted(d, list) ? adopt_list(d, list) : scatter_list(d, list, has_mirrors(d)));
+    *list = (entry_list){0};
+    if (is_tidy)
+        return AXEB_OK;
     int64_t listed = d->offsets[d->rows];
     TRY(tidy_rows(d));
     a->has_sums = d->offsets[d->rows] < listed;
     return AXEB_OK;
 }
 
-/* glibc keeps freed blocks of up to 32 MiB resident, though the next are too large for them. */
-static void return_freed_pages(void) {
-#ifdef __GLIBC__
-    malloc_trim(0);
-#endif
-}
+/* ---- After an early fold, the list is a batch that is summed whenever it fills ---- */
 
-static axeb_status fold_again(axeb_data *d, assembly *a) {
-    sparse_rows earlier = {d->offsets, entries_at(d, 0)};
-    a->has_sums = true;
-    TRY(list_to_rows(d, a));
-    return_freed_pages();
-    return merge_rows(d, earlier);
-}
-
-static axeb_status fold(axeb_data *d, assembly *a) {
-    return a->folded > 0 ? fold_again(d, a) : fold_first(d, a);
-}
-
-axeb_status assemble(axeb_data *d, assembly *a) {
-    return d->format.layout == AXEB_ARRAY ? unpack_array(d, a->list.pieces) : fold(d, a);
-}
-
-/* ---- Making room ---- */
-
-/* A fold takes time and memory for every row, which its entries must pay for. */
+/* A fold or a merge takes time and memory for every row, which its entries must pay for. */
 static int64_t least_to_fold(const axeb_data *d) {
     return larger(SHORT_LIST, d->rows / 8);
 }
+
+static axeb_status merge_annex(axeb_data *d, annex *x) {
+    entry_list fresh;
+    TRY(annex_close(d, x, &fresh));
+    if (list_count(&fresh) > 0)
+        return merge_list(d, &fresh);
+    piece_drop(d, fresh.pieces);
+    return AXEB_OK;
+}
+
+/* The annex is a fixed fraction of the matrix, so the time of all the merges is linear. */
+static axeb_status open_annex(axeb_data *d, annex *x, int fraction) {
+    return annex_open(d, x, larger(d->offsets[d->rows] / fraction, least_to_fold(d)));
+}
+
+static axeb_status sum_entries(axeb_data *d, assembly *a) {
+    annex *x = &a->annex;
+    for (span next = {0}; next.end < list_count(&a->list);) {
+        if (annex_is_full(x)) {
+            TRY(merge_annex(d, x));
+            TRY(open_annex(d, x, 2));
+        }
+        next = (span){next.end, next.end + x->step};
+        annex_add(d, x, list_slice(d, &a->list, 0, next));
+    }
+    return AXEB_OK;
+}
+
+static void turn_into_mirror_images(const axeb_data *d, list_piece *batch) {
+    const list_piece stored = *batch;
+    batch->count = 0;
+    for (int64_t k = 0; k < stored.count; k++) {
+        scalar value = value_mirrored(d->format.symmetry, value_at(d->width, stored.values, k));
+        if (stored.rows[k] != stored.cols[k])
+            piece_add(d, batch, (entry){stored.cols[k], stored.rows[k], value});
+    }
+}
+
+static axeb_status sum_batch(axeb_data *d, assembly *a) {
+    list_piece *batch = list_last(&a->list);
+    a->folded += batch->count, a->has_sums = true;
+    TRY(sum_entries(d, a));
+    if (has_mirrors(d)) {
+        turn_into_mirror_images(d, batch);
+        TRY(sum_entries(d, a));
+    }
+    batch->count = 0;
+    return AXEB_OK;
+}
+
+axeb_status assemble(axeb_data *d, assembly *a) {
+    if (d->format.layout == AXEB_ARRAY)
+        return unpack_array(d, a->list.pieces);
+    if (a->folded == 0)
+        return fold(d, a);
+    TRY(sum_batch(d, a));
+    piece_drop(d, list_last(&a->list));
+    return merge_annex(d, &a->annex);
+}
+
+/* ---- Making room ---- */
 
 /* Cuts `more` entries down to those that are still expected, if any are. */
 static int64_t at_most_due(const assembly *a, int64_t more) {
@@ -127,12 +162,14 @@ static int64_t at_most_due(const assembly *a, int64_t more) {
     return due > 0 ? smaller(more, due) : more;
 }
 
-/* The list is a fixed fraction of the matrix, so the time of all the folds is linear. */
-static axeb_status fold_and_restart(axeb_data *d, assembly *a, int64_t wanted) {
-    TRY(fold(d, a));
-    int64_t share = d->offsets[d->rows] / (d->format.symmetry == AXEB_GENERAL ? 4 : 8);
-    return list_join(d, &a->list, 0,
-                     at_most_due(a, larger(wanted, larger(share, least_to_fold(d)))));
+static axeb_status make_room_in_batch(axeb_data *d, assembly *a, int64_t wanted) {
+    const list_piece *batch = list_last(&a->list);
+    wanted = at_most_due(a, wanted);
+    if (batch->capacity - batch->count < wanted)
+        TRY(sum_batch(d, a));
+    if (batch->capacity < wanted)
+        TRY(list_join(d, &a->list, 0, larger(wanted + wanted / 8, SHORT_LIST)));
+    return AXEB_OK;
 }
 
 /* Whether the list is to become the matrix where it lies. A sorted one must be going through the
@@ -165,13 +202,15 @@ static axeb_status grow(axeb_data *d, assembly *a, int64_t wanted) {
 
 axeb_status assembly_make_room(axeb_data *d, assembly *a, int64_t wanted) {
     const list_piece *last = list_last(&a->list);
-    int64_t count = list_count(&a->list), room = last->capacity - last->count;
-    if (a->folded > 0)
-        return room < at_most_due(a, wanted) ? fold_and_restart(d, a, wanted) : AXEB_OK;
-    if (d->format.layout == AXEB_COORDINATE && count >= SHORT_LIST) {
+    int64_t count = list_count(&a->list);
+    if (a->folded == 0 && d->format.layout == AXEB_COORDINATE && count >= SHORT_LIST) {
         TRY(census_update(d, &a->census, &a->list));
-        if (count >= least_to_fold(d) && a->census.distinct < a->census.counted / 20 * 19)
-            return fold_and_restart(d, a, wanted);
+        if (count >= least_to_fold(d) && a->census.distinct < a->census.counted / 20 * 19) {
+            TRY(fold(d, a));
+            TRY(open_annex(d, &a->annex, 8)); /* small, as there may be no new position */
+        }
     }
-    return room == 0 ? grow(d, a, wanted) : AXEB_OK;
+    if (a->folded > 0)
+        return make_room_in_batch(d, a, wanted);
+    return last->count == last->capacity ? grow(d, a, wanted) : AXEB_OK;
 }

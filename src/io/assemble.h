@@ -2,16 +2,19 @@
 #ifndef AXEB_ASSEMBLE_H
 #define AXEB_ASSEMBLE_H
 
+#include "annex.h"
 #include "census.h"
 
-/* Entries wait in a list. Once many prove to be duplicates, the list is folded into the sparse form
- * each time that it fills, so memory follows the distinct entries. Sums keep the file's order. */
+/* Entries wait in a list. Once many prove to be duplicates, the list is folded into the sparse
+ * form, and later entries are summed as they come, so memory follows the distinct entries. Sums
+ * keep the file's order. */
 typedef struct assembly {
     int64_t expected; /* entries in all; there may be fewer or more */
     int64_t likely;   /* of them, those that are safe to make room for before they arrive */
 
     entry_list list;
     census census;
+    annex annex;
     int64_t folded; /* entries that have left the list */
     bool has_sums;
 } assembly;

@@ -58,6 +58,12 @@ static inline void piece_add(const axeb_data *d, list_piece *p, entry e) {
     p->count++;
 }
 
+static inline void piece_drop(axeb_data *d, const list_piece *p) {
+    arena_drop(&d->arena, p->rows);
+    arena_drop(&d->arena, p->cols);
+    arena_drop(&d->arena, p->values);
+}
+
 /* Makes one piece of those from `first` on, with room for `extra` more entries. `first` may be the
  * one after the last, which starts a new piece. */
 axeb_status list_join(axeb_data *d, entry_list *list, int first, int64_t extra);

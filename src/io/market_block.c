@@ -17,7 +17,7 @@ typedef struct part {
 
 typedef struct block {
     const market_reader *reader;
-    const list_piece *list;
+    list_piece list; /* with no room for more entries than are declared */
     scanner numbers;
     part parts[MOST_PARTS];
 } block;
@@ -84,7 +84,7 @@ static inline void parse_lines(block *b, int number, axeb_format format) {
     const axeb_data *d = b->reader->data;
     const input *in = b->reader->in;
     const rules f = {format, d->rows, d->cols, in->longest_line, in->newline, &b->numbers};
-    const list_piece list = *b->list;
+    const list_piece list = b->list;
     const int width = format.field == AXEB_FIELD_COMPLEX ? 2 : 1;
     part p = b->parts[number];
     for (int64_t most = smaller(p.lines, list.capacity - p.first); p.taken < most; p.taken++) {
@@ -184,10 +184,11 @@ axeb_status market_take_block(market_reader *r, assembly *a, int64_t *left) {
     int64_t end = list->count;
     for (int k = 0; k < parts; k++)
         b.parts[k].first = end, end += b.parts[k].lines;
-    b.list = list;
+    b.list = *list;
+    b.list.capacity = smaller(list->capacity, list->count + r->header.entries - r->count);
     crew_run(d->cpu, parts, parse_part, &b);
     for (int k = 0; k < parts && accept_part(r, list, b.parts[k]);)
         k++;
-    *left = smaller(end, list->capacity) - list->count;
+    *left = smaller(end, b.list.capacity) - list->count;
     return AXEB_OK;
 }

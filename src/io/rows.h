@@ -30,11 +30,6 @@ static inline void copy_entries(int width, entries from, int64_t count, entries 
     memcpy(to.values, from.values, (size_t)(count * width) * sizeof *to.values);
 }
 
-static inline void add_value(int width, entries from, int64_t k, entries to, int64_t place) {
-    for (int part = 0; part < width; part++)
-        to.values[place * width + part] += from.values[k * width + part];
-}
-
 static inline void entries_drop(axeb_data *d, entries all) {
     arena_drop(&d->arena, all.columns);
     arena_drop(&d->arena, all.values);
@@ -54,20 +49,9 @@ void spares_drop(axeb_data *d, const spares *s);
 span share_of_runs(const int64_t *starts, int64_t count, int parts, int part);
 
 /* Makes the sparse form of a list in any order, which it frees. Each row keeps the list's order. */
-axeb_status scatter_list(axeb_data *d, const entry_list *list);
+axeb_status scatter_list(axeb_data *d, const entry_list *list, bool mirrors);
 
-/* Moves the sorted entries of `run` down to `to`, summing duplicates. Returns the new end. */
-int64_t sum_duplicates(axeb_data *d, span run, int64_t to);
-
-/* Equal columns keep their order. */
-axeb_status sort_rows(axeb_data *d, bool *has_duplicates);
-
-typedef struct sparse_rows {
-    int64_t *offsets;
-    entries all;
-} sparse_rows;
-
-/* Makes the sparse form the tidy sum of `earlier`, which is tidy and is freed, and itself. */
-axeb_status merge_rows(axeb_data *d, sparse_rows earlier);
+/* Adds to a tidy sparse form a list of distinct positions that it lacks, and frees the list. */
+axeb_status merge_list(axeb_data *d, const entry_list *list);
 
 #endif

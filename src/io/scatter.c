@@ -189,9 +189,8 @@ static axeb_status deal_into_bands(scattering *s) {
     return AXEB_OK;
 }
 
-axeb_status scatter_list(axeb_data *d, const entry_list *list) {
-    scattering s = {.data = d, .list = list, .parts = crew_size(d->cpu, list_count(list))};
-    s.mirrors = d->format.symmetry != AXEB_GENERAL;
+axeb_status scatter_list(axeb_data *d, const entry_list *list, bool mirrors) {
+    scattering s = {d, list, mirrors, .parts = crew_size(d->cpu, list_count(list))};
     TRY(plan_bands(&s));
     TRY(deal_into_bands(&s));
     TRY(spares_take(d, &s.spare, s.parts));

@@ -84,33 +84,36 @@ static void sort_part(void *job, int part) {
     t->has_duplicates[part] = has_duplicates;
 }
 
-axeb_status sort_rows(axeb_data *d, bool *has_duplicates) {
+/* Moves the sorted entries [start, end) down to `to`, summing duplicates. Returns the new end. */
+static int64_t merge_entries(axeb_data *d, int64_t start, int64_t end, int64_t to) {
+    for (int64_t k = start; k < end; to++) {
+        int32_t column = d->columns[k];
+        scalar sum = value_at(d->width, d->values, k);
+        for (k++; k < end && d->columns[k] == column; k++) {
+            scalar term = value_at(d->width, d->values, k);
+            sum = (scalar){sum.re + term.re, sum.im + term.im};
+        }
+        d->columns[to] = column;
+        value_set(d->width, d->values, to, sum);
+    }
+    return to;
+}
+
+static void merge_rows(axeb_data *d) {
+    for (int64_t i = 0, start = 0; i < d->rows; i++) {
+        int64_t end = d->offsets[i + 1];
+        d->offsets[i + 1] = merge_entries(d, start, end, d->offsets[i]);
+        start = end;
+    }
+}
+
+axeb_status tidy_rows(axeb_data *d) {
     tidying t = {.data = d, .parts = crew_size(d->cpu, d->offsets[d->rows])};
     crew_run(d->cpu, t.parts, measure_part, &t);
     TRY(spares_take(d, &t.spare, t.parts));
     crew_run(d->cpu, t.parts, sort_part, &t);
     spares_drop(d, &t.spare);
-    *has_duplicates = memchr(t.has_duplicates, true, (size_t)t.parts);
-    return AXEB_OK;
-}
-
-int64_t sum_duplicates(axeb_data *d, span run, int64_t to) {
-    const entries all = entries_at(d, 0);
-    for (int64_t k = run.begin; k < run.end; to++) {
-        move_entry(d->width, all, k, all, to);
-        for (k++; k < run.end && all.columns[k] == all.columns[to]; k++)
-            add_value(d->width, all, k, all, to);
-    }
-    return to;
-}
-
-axeb_status tidy_rows(axeb_data *d) {
-    bool has_duplicates = false;
-    TRY(sort_rows(d, &has_duplicates));
-    for (int64_t i = 0, start = 0; i < d->rows && has_duplicates; i++) {
-        span row = {start, d->offsets[i + 1]};
-        d->offsets[i + 1] = sum_duplicates(d, row, d->offsets[i]);
-        start = row.end;
-    }
+    if (memchr(t.has_duplicates, true, (size_t)t.parts))
+        merge_rows(d);
     return AXEB_OK;
 }
