@@ -14,4 +14,6 @@ shift 2
     cp "$requirements" "$venv"
 ) 9>"$venv.lock"
 
+# Only the modules that are used get compiled, once, and nothing is written beside the sources.
+unset PYTHONDONTWRITEBYTECODE
 PYTHONPATH=$build/python PYTHONPYCACHEPREFIX=$venv/cache exec "$venv/bin/python" "$@"
