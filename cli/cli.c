@@ -5,6 +5,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "progress.h"
 #include "text.h"
 
 void explain(cli *c, const char *format, ...) {
@@ -18,7 +19,12 @@ void explain(cli *c, const char *format, ...) {
 }
 
 axeb_status library(cli *c, axeb_status status) {
-    if (status != AXEB_OK)
+    progress_clear();
+    c->finishes_writing |= status == AXEB_OK && c->heard.stage == AXEB_WRITING;
+    c->heard.stage = 0;
+    if (status == AXEB_STOPPED)
+        explain(c, "interrupted");
+    else if (status != AXEB_OK)
         explain(c, "%s", c->context ? axeb_message(c->context) : axeb_status_name(status));
     return status;
 }

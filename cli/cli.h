@@ -35,6 +35,16 @@ struct cli {
 
     struct ranks *ranks; /* NULL unless MPI is running */
 
+    struct {
+        void (*hear)(void *user, const axeb_progress *p); /* all that the watcher does; or NULL */
+        void *user;
+    } listener;
+    struct {
+        axeb_stage stage; /* 0 once the call has ended */
+        int64_t column;
+    } heard;               /* last, by the watcher */
+    bool finishes_writing; /* even after a signal, since a result would be lost or half replaced */
+
     FILE *report; /* for the readable report; NULL with --json or --quiet */
     json json;
     char message[4096];
@@ -52,7 +62,8 @@ void explain(cli *c, const char *format, ...) __attribute__((format(printf, 2, 3
 
 #define FAIL(c, status, ...) (explain((c), __VA_ARGS__), (status))
 
-/* Passes on the status of a library call, and keeps the message of a failure. */
+/* Passes on the status of a library call, clears its progress line, and keeps the message of a
+ * failure. */
 axeb_status library(cli *c, axeb_status status);
 
 /* Zeroed memory for free(), or NULL and a message. */

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "run.h"
+#include "watcher.h"
 
 typedef int module_entry(char **arguments);
 
@@ -43,6 +44,7 @@ static int run_alone(cli *c, axeb_status status) {
     if (status == AXEB_OK && (c->grid_rows > 1 || c->grid_cols > 1))
         status = FAIL(c, AXEB_BAD_ARGUMENT, "--grid %dx%d needs MPI, but AXEB_MPI is off",
                       c->grid_rows, c->grid_cols);
+    watcher_start(c);
     return run_and_report(c, status);
 }
 
@@ -63,5 +65,6 @@ int main(int argc, char **argv) {
     cli c = {0};
     int exit_code = run(&c, argv + (argc > 0));
     axeb_context_destroy(c.context);
+    watcher_finish();
     return exit_code;
 }

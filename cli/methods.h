@@ -13,6 +13,11 @@ static inline bool is_unsolved(axeb_status status) {
     return status / 100 == 1;
 }
 
+/* Through the method's fault, so that advice is due. */
+static inline bool fell_short(axeb_status status) {
+    return is_unsolved(status) && status != AXEB_STOPPED;
+}
+
 /* Whether a solve that ended so has left a solution or a best iterate. */
 static inline bool has_x(axeb_status status, const axeb_report *report) {
     return status == AXEB_OK || (is_unsolved(status) && !isnan(report->relative_residual));

@@ -1,17 +1,17 @@
-/* A line on a terminal that follows the iteration. */
+/* A line on the terminal that follows a long call of the library. A thread of its own draws it, so
+ * that it goes on through work that tells nothing. */
 #ifndef CLI_PROGRESS_H
 #define CLI_PROGRESS_H
 
-#include "cli.h"
+#include <axeb/axeb.h>
 
-typedef struct progress {
-    int64_t column, columns; /* the first counts from 1 */
-    double started, shown;   /* in seconds */
-    int width;               /* of the longest line so far, which the next must cover */
-} progress;
+/* Unless standard error ends on a terminal that is not dumb, the other calls then do nothing. */
+void progress_open(void);
+void progress_close(void);
 
-/* The monitor that takes `p`. NULL with --quiet, or unless standard error ends on a terminal. */
-axeb_monitor progress_start(const cli *c, progress *p, int64_t columns);
-void progress_clear(const progress *p);
+void progress_note(const axeb_progress *p);
+
+/* Takes the line away until the next note, so that something else can be printed. */
+void progress_clear(void);
 
 #endif

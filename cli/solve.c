@@ -75,13 +75,14 @@ static axeb_status solve(cli *c, outcome *o) {
 
 static axeb_status write_x(cli *c, outcome *o, const char *path) {
     axeb_dense x = system_x(&o->system, o->x);
+    c->finishes_writing = true;
     TRY(library(c, axeb_write_dense(c->context, path, &x, NULL)));
     o->written = path;
     return AXEB_OK;
 }
 
-/* x.mtx.gz becomes x.unsolved.mtx.gz. A pipe or a device has no such neighbour. */
-static bool name_unsolved(const char *path, char name[PATH_MAX]) {
+/* x.mtx.gz becomes x.TAG.mtx.gz. A pipe or a device has no such neighbour. */
+static bool name_beside(const char *path, const char *tag, char name[PATH_MAX]) {
     struct stat file;
     if (is_standard_output(path) || (stat(path, &file) == 0 && !S_ISREG(file.st_mode)))
         return false;
@@ -89,7 +90,21 @@ static bool name_unsolved(const char *path, char name[PATH_MAX]) {
     if (dot && strcasecmp(dot, ".gz") == 0)
         dot = memrchr(path, '.', (size_t)(dot - path));
     return dot &&
-           snprintf(name, PATH_MAX, "%.*s.unsolved%s", (int)(dot - path), path, dot) < PATH_MAX;
+           snprintf(name, PATH_MAX, "%.*s.%s%s", (int)(dot - path), path, tag, dot) < PATH_MAX;
+}
+
+/* An earlier run may have come further before it was interrupted, so its file is kept. */
+static bool name_unsolved(const char *path, axeb_status solved, char name[PATH_MAX]) {
+    if (solved != AXEB_STOPPED)
+        return name_beside(path, "unsolved", name);
+    char tag[32] = "interrupted";
+    struct stat file;
+    for (int next = 2; name_beside(path, tag, name); next++) {
+        if (lstat(name, &file) != 0)
+            return true;
+        snprintf(tag, sizeof tag, "interrupted-%d", next);
+    }
+    return false;
 }
 
 static axeb_status run(cli *c) {
@@ -99,8 +114,8 @@ static axeb_status run(cli *c) {
     const char *path = c->flags[OUTPUT];
     char unsolved[PATH_MAX];
     axeb_status status = solved == AXEB_OK && path ? write_x(c, &o, path) : solved;
-    if (is_unsolved(solved) && path && o.columns_done == o.system.b.count &&
-        name_unsolved(path, unsolved) && write_x(c, &o, unsolved) == AXEB_OK)
+    if (is_unsolved(solved) && path && o.columns_done > 0 && o.columns_done == o.system.b.count &&
+        name_unsolved(path, solved, unsolved) && write_x(c, &o, unsolved) == AXEB_OK)
         explain(c, "the best iterate is in %s, and %s was not written", unsolved, path);
 
     report_outcome(c, &o, solved);

@@ -19,7 +19,7 @@ axeb_status solve_dense(cli *c, outcome *o) {
     o->skips_pivoting = o->method == BY_LU && option_is(c, "no-pivot", "on");
     if (has_x(status, report))
         o->columns_done = s->b.count;
-    if (is_unsolved(status) && o->skips_pivoting)
+    if (fell_short(status) && o->skips_pivoting)
         explain(c, "leave out --no-pivot");
     return status;
 }

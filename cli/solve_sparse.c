@@ -1,9 +1,9 @@
 /* Solves for all the right-hand sides with one sparse set-up. */
+#include <inttypes.h>
 #include <string.h>
 
 #include "methods.h"
 #include "options.h"
-#include "progress.h"
 #include "ranks.h"
 
 /* One guess may serve all the columns, so they start in X. */
@@ -13,14 +13,16 @@ static axeb_status solve_columns(cli *c, outcome *o, axeb_solver *solver) {
     for (int64_t k = 0; k < s->b.count && s->guess.values; k++)
         memcpy(o->x + k * length, system_column(s, &s->guess, k), (size_t)length * sizeof *o->x);
 
-    progress p;
-    (void)axeb_solver_set_monitor(solver, progress_start(c, &p, s->b.count), &p);
     axeb_dense b = system_b(s), x = system_x(s, o->x);
     axeb_report report = {.size = sizeof report};
     axeb_status status =
         library(c, axeb_solver_solve_many(solver, system_op(s), &b, s->guess.values ? &x : NULL, &x,
                                           &report));
-    progress_clear(&p);
+    if (status == AXEB_STOPPED && s->b.count > 1)
+        explain(c,
+                "that was at right-hand side %" PRId64 " of %" PRId64
+                ", and any later ones keep their guess",
+                c->heard.column + 1, s->b.count);
     outcome_add(o, &report);
     if (has_x(status, &report))
         o->columns_done = s->b.count;
@@ -49,7 +51,7 @@ static axeb_status solve_here(cli *c, outcome *o) {
 axeb_status solve_sparse(cli *c, outcome *o) {
     bool on_ranks = is_spread(&o->system);
     axeb_status status = (on_ranks ? c->ranks->iterate : solve_here)(c, o);
-    if (is_unsolved(status) && on_ranks && !is_named(c, "method"))
+    if (fell_short(status) && on_ranks && !is_named(c, "method"))
         explain(c, "without mpirun, one process can also factor the matrix directly");
     return status;
 }

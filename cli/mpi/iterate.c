@@ -93,11 +93,9 @@ static axeb_status solve_share(cli *c, const order *o, share *mine, linear_syste
     mine->own.total.setup_seconds = seconds_now() - start;
 
     axeb_grid_solver *solver = NULL;
-    progress p;
     TRY(library(c, axeb_mpi_solver_create(mine->matrix, &solver)));
-    (void)axeb_grid_solver_set_monitor(solver, progress_start(c, &p, o->right_hand_sides), &p);
     axeb_status status = solve_columns(c, &mine->own, solver);
-    progress_clear(&p);
+    progress_clear();
     axeb_grid_solver_destroy(solver);
     return status;
 }

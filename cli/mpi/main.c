@@ -2,7 +2,9 @@
 #include <stdlib.h>
 
 #include "crew.h"
+#include "interrupt.h"
 #include "run.h"
+#include "watcher.h"
 
 /* FNV-1a, with the final NUL, so that words stay apart. */
 static uint64_t mix(uint64_t hash, const char *word) {
@@ -53,6 +55,7 @@ static axeb_status assemble(cli *c, char **arguments) {
 }
 
 static int lead_to_the_end(cli *c, axeb_status status) {
+    watcher_start(c);
     order end = {END, .exit_code = run_and_report(c, status)};
     share_order(&end);
     return end.exit_code;
@@ -61,9 +64,17 @@ static int lead_to_the_end(cli *c, axeb_status status) {
 static int follow_to_the_end(cli *c) {
     order o = {0};
     c->report = NULL, c->quiet = true;
+    watcher_start(c);
     for (share_order(&o); o.step != END; share_order(&o))
         follow(c, &o);
     return o.exit_code;
+}
+
+/* The launcher tells how the first rank ended, so all end alike. */
+static void share_signal(void) {
+    int number = interrupt_signal();
+    MPI_Allreduce(MPI_IN_PLACE, &number, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
+    interrupt_adopt(number);
 }
 
 /* Left to itself, Open MPI would start a daemon for a process that is alone. */
@@ -89,6 +100,8 @@ int axeb_command_on_ranks(char **arguments) {
     axeb_grid_data_destroy(w.data);
     axeb_grid_destroy(w.grid);
     axeb_context_destroy(c.context);
+    share_signal();
     MPI_Finalize();
+    watcher_finish();
     return exit_code;
 }

@@ -116,7 +116,8 @@ typedef enum axeb_stage {
     AXEB_SETTING_UP = 2,
     AXEB_FACTORING = 3,
     AXEB_ITERATING = 4, /**< A Krylov method. */
-    AXEB_REFINING = 5   /**< Solves with whole factors, and their corrections. */
+    AXEB_REFINING = 5,  /**< Solves with whole factors, and their corrections. */
+    AXEB_WRITING = 6
 } axeb_stage;
 
 /** How far a call has come. The library makes it, and later releases add members at its end. */

@@ -23,6 +23,7 @@ const char *axeb_symmetry_name(axeb_symmetry symmetry) {
 
 static axeb_status load(heap *host, queue *cpu, const char *name, int64_t length, axeb_data **d) {
     if (names_generator(name)) {
+        TRY(watch_tell(host->watch, AXEB_READING, NAN));
         TRY(data_create(host, cpu, d));
         return generate(*d, name);
     }

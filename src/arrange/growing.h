@@ -70,7 +70,10 @@ static inline axeb_status growing_init(growing *g, arena *memory, const csr *a, 
 
 /* Adds a row, for the caller to fill from the old `nnz` on. It must not pass `most`. */
 static inline axeb_status growing_add_row(growing *g, int32_t length, int32_t lower) {
+    enum { ROWS_BETWEEN_NEWS = 32 };
     csr *lu = &g->lu;
+    if (lu->rows % ROWS_BETWEEN_NEWS == 0)
+        TRY(watch_tell(g->memory->heap->watch, AXEB_FACTORING, (double)lu->rows / lu->cols));
     if (lu->nnz + length > g->room) {
         g->room = smaller(g->most, 2 * g->room + length);
         TRY(arena_resize(g->memory, &lu->columns, g->room, sizeof *lu->columns));

@@ -136,6 +136,7 @@ static axeb_status call_library(void *argument) {
 static axeb_status factor_sparse(direct *d, const csr *b, int32_t *stuck) {
     const plan *p = &d->plan;
     sparse_call c = {d, {b, plan_threshold(p), p->order.fill, p->budget}, stuck};
+    TRY(watch_tell(d->cpu->host->watch, AXEB_FACTORING, NAN));
     TRY(d->cpu->backend->dense->with_serial_blas(call_library, &c));
     for (int32_t l = 0; l < b->rows; l++)
         d->columns[d->sparse->places[l]] = p->order.columns[l];

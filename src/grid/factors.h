@@ -2,6 +2,7 @@
 #ifndef AXEB_GRID_FACTORS_H
 #define AXEB_GRID_FACTORS_H
 
+#include "flops.h"
 #include "mover.h"
 #include "vectors.h"
 
@@ -35,6 +36,21 @@ static inline int64_t step_count(const spread *a) {
 static inline span step_at(const grid_factors *f, int64_t k) {
     int64_t steps = step_count(&f->a);
     return (span){smaller(k * f->block, steps), smaller((k + 1) * f->block, steps)};
+}
+
+/* Between two steps, a rank whose watcher asks to stop leaves as if its machine had failed. That
+ * ends the waits of all ranks, and costs nothing until then. The call then returns AXEB_STOPPED. */
+#define ABANDONED ((axeb_status)399)
+
+/* The share of a factorization that is done before step k. */
+static inline double share_before(const spread *a, int64_t k) {
+    view all = spread_shape(a), rest = view_packed(all.type, all.rows - k, all.cols - k, NULL);
+    return 1 - factor_flops(rest) / factor_flops(all);
+}
+
+static inline axeb_status tell_watcher(const grid_factors *f, double share) {
+    axeb_progress p = progress_in(AXEB_FACTORING, share);
+    return watch_is_asked_to_stop(f->comm->host->watch, &p) ? ABANDONED : AXEB_OK;
 }
 
 /* The rank that holds a step's diagonal block. */

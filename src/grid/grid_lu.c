@@ -82,6 +82,7 @@ static axeb_status factor_in_lanes(void *argument, queue *const lanes[LANES]) {
     for (int64_t k = 0; span_length(step_at(f, k)) > 0; k++) {
         lu_step s = {.block = step_at(f, k)};
         span next = step_at(f, k + 1);
+        TRY(tell_watcher(f, share_before(&f->a, s.block.begin)));
         TRY(panel_receive(f, s.block, urgent, &s.panel));
         TRY(dense_of(bulk)->follow(bulk, urgent));
         TRY(exchange_rows(lu, &s, bulk));

@@ -107,6 +107,13 @@ static axeb_status do_bulk_work(const pass *p, const grid_reflectors *r, span ne
     return is_author ? grid_reflectors_form_columns(r, w) : AXEB_OK;
 }
 
+static axeb_status tell_of_step(const pass *p, span block) {
+    const grid_factors *f = p->qr->factors;
+    if (p->purpose == TO_FACTOR)
+        return tell_watcher(f, share_before(&f->a, block.begin));
+    return p->purpose == TO_FORM_Q ? tell_watcher(f, 1 - share_before(p->c, block.end)) : AXEB_OK;
+}
+
 /* As in LU, the next step's reflectors are made and sent beside the bulk of this one's work, which
  * a GPU must be given first, and a CPU last. */
 static axeb_status pass_in_lanes(void *argument, queue *const lanes[LANES]) {
@@ -117,6 +124,7 @@ static axeb_status pass_in_lanes(void *argument, queue *const lanes[LANES]) {
     for (int64_t k = 0; span_length(step_of(p, k)) > 0; k++) {
         span block = step_of(p, k), next = step_of(p, k + 1);
         grid_reflectors r;
+        TRY(tell_of_step(p, block));
         TRY(grid_reflectors_read(p->qr->factors, block, is_applied(p, block), urgent.lane, &r));
         TRY(dense->follow(bulk.lane, urgent.lane));
         TRY(dense->follow(urgent.lane, bulk.lane));

@@ -217,7 +217,7 @@ static axeb_status work_and_conclude(factor_call *c, const factor_routine *routi
     axeb_status status = comm_conclude(c->base.grid->comm, work_and_wait(c, routine));
     if (is_machine_fault(status))
         factor_call_keep_factors(c, false);
-    return status;
+    return status == ABANDONED ? AXEB_STOPPED : status;
 }
 
 /* The one-device calls leave their results in GPU memory to the stream. */

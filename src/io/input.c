@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -16,9 +17,30 @@ void input_blame_line(const input *in, int64_t line_number) {
     message_set(m, "%s:%lld: %s", in->name, (long long)larger(line_number, 1), m->text);
 }
 
+/* A pipe may stay empty for ever, so the watcher hears of it at intervals. It also hears once more
+ * after the wait, in case the pipe has ended because the same Ctrl-C killed its writer. */
+static axeb_status tell_watcher(const input *in, int64_t position) {
+    enum { PATIENCE_MS = 100 };
+    watch *w = in->arena.heap->watch;
+    if (!w || position >= 0)
+        return watch_tell(w, AXEB_READING, NAN);
+    if (in->file_bytes > 0)
+        return watch_tell(w, AXEB_READING,
+                          fmin(1, (double)lseek(in->file, 0, SEEK_CUR) / (double)in->file_bytes));
+    for (bool is_empty = true; is_empty;) {
+        int ready = poll(&(struct pollfd){in->file, POLLIN, 0}, 1, PATIENCE_MS);
+        is_empty = ready == 0 || (ready < 0 && errno == EINTR);
+        TRY(watch_tell(w, AXEB_READING, NAN));
+    }
+    return AXEB_OK;
+}
+
 /* A negative position stands for the file's own. */
 static axeb_status read_from(input *in, int64_t position, char *bytes, size_t wanted, size_t *got) {
+    if (wanted == 0) /* threads have filled the room */
+        TRY(tell_watcher(in, position));
     for (*got = 0; *got < wanted;) {
+        TRY(tell_watcher(in, position));
         ssize_t count =
             position < 0 ? read(in->file, bytes + *got, wanted - *got)
                          : pread(in->file, bytes + *got, wanted - *got, position + (int64_t)*got);
@@ -26,7 +48,7 @@ static axeb_status read_from(input *in, int64_t position, char *bytes, size_t wa
             break;
         if (count > 0)
             *got += (size_t)count;
-        else if (errno != EINTR)
+        else if (errno != EINTR && !(errno == EAGAIN && in->arena.heap->watch))
             return FAIL_ERRNO(in->arena.heap->message, AXEB_BAD_FILE, "read", in->name);
     }
     return AXEB_OK;
@@ -159,11 +181,18 @@ static axeb_status refuse_path(message *m, const char *path) {
     return AXEB_BAD_FILE;
 }
 
+/* Opening a named pipe would wait for its writer, where no watcher could stop it. */
+static int open_path(const char *path, const watch *w) {
+    struct stat facts;
+    bool must_not_wait = w && stat(path, &facts) == 0 && S_ISFIFO(facts.st_mode);
+    return open(path, O_RDONLY | O_CLOEXEC | (must_not_wait ? O_NONBLOCK : 0));
+}
+
 axeb_status input_open(input *in, heap *host, const char *path) {
     bool standard = strcmp(path, "-") == 0;
     *in = (input){
         .arena = {.heap = host}, .name = standard ? "<stdin>" : path, .from = {pull_file, in}};
-    in->file = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    in->file = standard ? STDIN_FILENO : open_path(path, host->watch);
     if (in->file < 0)
         return refuse_path(host->message, path);
     in->owns_file = !standard;

@@ -22,6 +22,7 @@ axeb_status output_open(output *out, heap *host, const char *name) {
 static axeb_status drain(output *out, int zlib_flush) {
     size_t count = (size_t)(out->at - out->text);
     out->at = out->text;
+    TRY(watch_tell(out->arena.heap->watch, AXEB_WRITING, NAN));
     if (!out->target.gzip)
         return target_write(&out->target, out->text, count);
 

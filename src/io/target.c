@@ -67,14 +67,37 @@ static axeb_status follow_links(target *t) {
     return fail(t, ELOOP);
 }
 
-/* Not mkstemp(), whose files ignore the umask. */
-static axeb_status create_temporary(target *t, mode_t mode) {
+/* A file without a name leaves nothing behind, however the process ends. Not every file system has
+ * such files. */
+static bool create_nameless(target *t, mode_t mode) {
+    char folder[PATH_MAX];
+    if (path_beside(t, t->path, ".", folder) != AXEB_OK)
+        return false;
+    t->file = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
+    if (t->file < 0)
+        return false;
+    (void)snprintf(t->handle, sizeof t->handle, "/proc/self/fd/%d", t->file);
+    if (access(t->handle, F_OK) == 0)
+        return true;
+    (void)close(t->file);
+    t->file = -1, t->handle[0] = '\0';
+    return false;
+}
+
+static bool take_name(target *t, const char *path, mode_t mode) {
+    if (t->handle[0])
+        return linkat(AT_FDCWD, t->handle, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+    t->file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    return t->file >= 0;
+}
+
+/* Names the nameless file, or else creates one. Not by mkstemp(), whose files ignore the umask. */
+static axeb_status name_temporary(target *t, mode_t mode) {
     for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
         char name[64], path[PATH_MAX];
         (void)snprintf(name, sizeof name, ".axeb-%ld-%d.tmp", (long)getpid(), attempt);
         TRY(path_beside(t, t->path, name, path));
-        t->file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-        if (t->file >= 0)
+        if (take_name(t, path, mode))
             return path_beside(t, "", path, t->temporary);
         if (errno != EEXIST)
             break;
@@ -91,7 +114,9 @@ static axeb_status open_replacement(target *t, const struct stat *earlier) {
                     ".csv or .txt, and add .gz to compress",
                     t->name);
     TRY(follow_links(t));
-    TRY(create_temporary(t, earlier ? S_IRUSR | S_IWUSR : DEFFILEMODE));
+    mode_t mode = earlier ? S_IRUSR | S_IWUSR : DEFFILEMODE;
+    if (!create_nameless(t, mode))
+        TRY(name_temporary(t, mode));
     if (earlier) {
         (void)!fchown(t->file, earlier->st_uid, earlier->st_gid);
         (void)fchmod(t->file, earlier->st_mode & ACCESSPERMS);
@@ -155,9 +180,13 @@ axeb_status target_write(target *t, const void *bytes, size_t count) {
 }
 
 axeb_status target_commit(target *t) {
-    if (!t->temporary[0])
+    if (!t->temporary[0] && !t->handle[0])
         return AXEB_OK;
-    if (fsync(t->file) != 0 || rename(t->temporary, t->path) != 0)
+    if (fsync(t->file) != 0)
+        return fail(t, errno);
+    if (t->handle[0])
+        TRY(name_temporary(t, 0));
+    if (rename(t->temporary, t->path) != 0)
         return fail(t, errno);
     t->temporary[0] = '\0';
     return AXEB_OK;

@@ -29,7 +29,8 @@ typedef struct target {
     bool gzip;
     int file;
     char path[PATH_MAX];      /* the name, with links followed */
-    char temporary[PATH_MAX]; /* empty when writing directly */
+    char temporary[PATH_MAX]; /* empty when writing directly, and while the file is nameless */
+    char handle[32];          /* the path under /proc of a nameless file, and else empty */
 } target;
 
 /* "-" is standard output. Call target_close() after a failure too. */

@@ -5,7 +5,6 @@ AXEB=build/axeb AXEB_TEST_DEVICE=cpu|cuda AXEB_DATA=FOLDER python3 -m unittest d
 
 import json
 import os
-import pty
 import subprocess
 import tempfile
 import unittest
@@ -70,18 +69,6 @@ class CommandTest(unittest.TestCase):
 
     def json(self, *arguments, **options):
         return strict_json(self.axeb(*arguments, "--json", **options).stdout)
-
-    def on_terminal(self, *arguments, **options):
-        """The result, and what standard error showed up to the next prompt."""
-        screen, terminal = pty.openpty()
-        self.addCleanup(os.close, screen)
-        self.addCleanup(os.close, terminal)
-        result = self.axeb(*arguments, stderr=terminal, **options)
-        os.write(terminal, b"$")
-        shown = b""
-        while not shown.endswith(b"$"):
-            shown += os.read(screen, 4096)
-        return result, shown
 
     def refusal(self, *arguments, exit_code=2, **options):
         return self.axeb(*arguments, exit_code=exit_code, **options).stderr

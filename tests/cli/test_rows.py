@@ -69,13 +69,11 @@ class Choices(OnRows, HostTest):
         self.assert_has(self.solve(5, *arguments), ranks=5, iterations=0, right_hand_sides=2)
         self.assertEqual(self.read("x.mtx"), self.read("x0.mtx"))
 
-    def test_a_terminal_gets_progress_and_the_first_values_come_from_several_ranks(self):
+    def test_the_first_values_come_from_several_ranks(self):
         a = text("coordinate real general", "5 5 5", *(f"{i} {i} 2" for i in range(1, 6)))
         files = self.write("a.mtx", a), self.write("b.mtx", array_text([2, 4, 6, 8, 10]))
-        result, shown = self.on_terminal("solve", *files, *PLAIN, program=self.launcher(3))
+        result = self.axeb("solve", *files, *PLAIN, program=self.launcher(3))
         self.assertRegex(result.stdout, r"\nx +1, 2, 3, 4, \.\.\.")
-        self.assertRegex(shown, rb"^\riteration 0, residual 1\.0e\+00.*\r +\r\$$")
-        self.assertEqual(shown.count(b"iteration 0"), 1)
 
 
 @needs_mpi

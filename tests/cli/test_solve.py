@@ -91,11 +91,6 @@ class Reports(HostTest):
     def test_profile_adds_the_phases(self):
         self.assertGreater(self.json("solve", GRID, *PLAIN, "--profile")["seconds"]["apply"], 0)
 
-    def test_a_terminal_gets_a_progress_line_that_is_then_cleared(self):
-        _, shown = self.on_terminal("solve", GRID, *PLAIN)
-        self.assertRegex(shown, rb"^\riteration 0, residual 1\.0e\+00.*\r +\r\$$")
-        self.assertLess(max(map(len, shown.split(b"\r"))), 50)  # a narrow window must not wrap it
-
 
 class Checkers(HostTest):
     def test_they_fail_on_a_corrupted_x(self):

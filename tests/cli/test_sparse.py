@@ -105,11 +105,6 @@ class Methods(OnRows, HostTest):
         told = "\nstrategy   " + "\n           ".join(account) + "\n"
         self.assertIn(told, self.axeb("solve", *files, exit_code=1).stdout)
 
-    def test_progress_names_the_column(self):
-        b = self.write("b.mtx", array_text(*random_columns(216, 3)))
-        _, shown = self.on_terminal("solve", GRID, b)
-        self.assertRegex(shown, rb"^\rcolumn 1 of 3, iteration 0, .*\r +\r\$$")
-
     def test_options_that_would_be_ignored_are_refused(self):
         for cause, *arguments in [
             (

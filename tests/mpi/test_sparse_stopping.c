@@ -1,5 +1,6 @@
 /* When an iteration across ranks ends, and systems that make a careless one divide by zero. */
 #include "grid_sparse_suite.h"
+#include "onlooker.h"
 
 static void check_nothing_to_do(trial t) {
     shared_matrix s = share(t.a, UNEVENLY);
@@ -193,6 +194,22 @@ static void check_monitor(trial t) {
 
 TEST(sparse_monitor_on_one_rank_hears_all_and_may_stop_every_rank, IN_DOUBLE) {
     for_each_solver_on(7, check_monitor);
+}
+
+/* The first two that it hears are of the set-up, which a rank must not leave alone. */
+TEST(sparse_watcher_of_one_rank_stops_all_with_the_best_iterate, IN_DOUBLE | SEVERAL_RANKS) {
+    shared_matrix s = share(diffusion(SIDE), FIRST_EMPTY);
+    vector b = random_vector(POINTS, 1);
+    set_option("precond", "iluk");
+    for (int k = 0; k < 6; k++) {
+        set_subject("stopped at %d", k);
+        grid_solver solver = new_grid_solver(s);
+        look_on(team.rank == team.size - 1 ? k : NEVER);
+        outcome o = solve_again(solver, b);
+        assert_fails(o.status, AXEB_STOPPED, "watcher");
+        assert_at_most(residual(s.a, b, o.x), 1.001 * norm(b));
+        assert_solved(solve_again(solver, b), s.a, b);
+    }
 }
 
 /* BiCGStab calls it twice in an iteration. */

@@ -62,6 +62,19 @@ TEST(watcher_stops_any_method_and_the_solver_lives_on, IN_DOUBLE) {
     for_each_solver(check_some_stops);
 }
 
+TEST(watcher_stops_the_making_of_factors_with_fill, IN_DOUBLE) {
+    matrix a = convection(14);
+    vector b = random_vector(a.rows, 1);
+    set_option("method", "bicgstab");
+    for (int by_level = 0; by_level <= 1; by_level++) {
+        set_option("precond", by_level ? "iluk" : "ilut");
+        onlooker *o = look_on(NEVER);
+        assert_solved(solve(a, b), a, b);
+        assert_at_most(0.9, last_share(o, AXEB_FACTORING));
+        check_stops(a, b, 1);
+    }
+}
+
 TEST(watcher_stops_a_direct_solve_at_any_point, IN_DOUBLE) {
     set_option("method", "direct");
     matrix sparse = convection(30), full = banded(200, 200);

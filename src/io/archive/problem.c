@@ -96,7 +96,7 @@ static axeb_status consider(problem *p, const tar_member *member, input *in) {
     replace(place, &c);
     place->status = source_read_member(in, p->cpu, &place->data);
     place->fault = *in->arena.heap->message;
-    return is_machine_fault(place->status) ? place->status : AXEB_OK;
+    return is_cut_short(place->status) ? place->status : AXEB_OK;
 }
 
 static axeb_status read_members(problem *p) {
