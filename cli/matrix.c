@@ -52,10 +52,15 @@ void add_rows(const matrix *a, bool transposed, double *sums) {
         for (int64_t i = 0; i < a->rows; i++)
             for (int64_t k = a->offsets[i]; k < a->offsets[i + 1]; k++)
                 add_value(a, k, sums, transposed ? a->columns[k] : i);
-    } else {
+    } else if (transposed) {
         for (int64_t j = 0; j < a->cols; j++)
             for (int64_t i = 0; i < a->rows; i++)
-                add_value(a, i + j * a->rows, sums, transposed ? j : i);
+                add_value(a, i + j * a->rows, sums, j);
+    } else {
+        int64_t length = a->rows * a->width;
+        for (int64_t j = 0; j < a->cols; j++)
+            for (int64_t i = 0; i < length; i++)
+                sums[i] += a->values[i + j * length];
     }
 }
 

@@ -1,5 +1,7 @@
 #include "filling.h"
 
+#include <endian.h>
+
 #include "sizes.h"
 #include "span.h"
 
@@ -79,6 +81,13 @@ axeb_status filling_assemble(filling *f) {
     return require_finite(f);
 }
 
+static inline void copy_number(axeb_data *d, int64_t to, const numbers *n, int64_t k) {
+    if (n->kind == 'f' && n->size == sizeof(double) && n->big_endian == (BYTE_ORDER == BIG_ENDIAN))
+        memcpy(d->dense + to, n->bytes + k * n->size, sizeof(double));
+    else
+        value_set(d->width, d->dense, to, number_at(n, k));
+}
+
 /* A few rows at a time, so that rows are read and columns are written in whole cache lines. */
 axeb_status fill_dense(filling f, int64_t rows, int64_t cols, bool by_columns) {
     axeb_data *d = f.data;
@@ -88,7 +97,6 @@ axeb_status fill_dense(filling f, int64_t rows, int64_t cols, bool by_columns) {
     for (int64_t top = 0; top < rows; top += band)
         for (int64_t j = 0; j < cols; j++)
             for (int64_t i = top; i < smaller(top + band, rows); i++)
-                value_set(d->width, d->dense, i + j * rows,
-                          number_at(&f.values, by_columns ? i + j * rows : i * cols + j));
+                copy_number(d, i + j * rows, &f.values, by_columns ? i + j * rows : i * cols + j);
     return require_finite(&f);
 }
