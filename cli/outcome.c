@@ -262,6 +262,7 @@ void json_outcome(json *j, const outcome *o) {
     json_number(j, "flop_rate", t->flop_rate);
     json_text(j, "warning", unless_empty(o->words.warning));
     json_text(j, "output", o->written);
+    json_text(j, "plot", o->plotted);
 
     json_open(j, "seconds", '{');
     json_number(j, "read", o->read_seconds);

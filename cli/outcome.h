@@ -21,8 +21,9 @@ typedef struct outcome {
     int64_t columns_done; /* those for which x holds a solution or a best iterate */
     axeb_report total;    /* counts and times are sums; residuals are the worst */
     words words;
+    struct convergence *convergence; /* NULL without --plot */
     double read_seconds;
-    const char *written; /* the file that holds x, or NULL */
+    const char *written, *plotted; /* the files that hold x and the picture, or NULL */
 } outcome;
 
 outcome outcome_blank(void);
@@ -36,5 +37,7 @@ void outcome_add(outcome *o, const axeb_report *part);
 /* The readable report from the method on; the matrix and the device come before the solve. */
 void report_outcome(const cli *c, const outcome *o, axeb_status solved);
 void json_outcome(json *j, const outcome *o);
+
+axeb_status plot_convergence(cli *c, const outcome *o, axeb_status solved, const char *path);
 
 #endif

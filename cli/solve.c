@@ -4,10 +4,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "convergence.h"
 #include "methods.h"
 #include "options.h"
+#include "svg.h"
 
-enum { OUTPUT, GUESS, TRANSPOSE, GRID };
+enum { OUTPUT, GUESS, TRANSPOSE, GRID, PLOT };
 
 static axeb_status check_sparse_options(cli *c, const linear_system *s) {
     bool is_direct = option_is(c, "method", "direct");
@@ -52,6 +54,17 @@ static void report_b(const cli *c, const linear_system *s) {
         report_line(c, "b", "A%s times a vector of ones", s->transposed ? "'s transpose" : "");
 }
 
+static axeb_status prepare_plot(cli *c, outcome *o, const char *path) {
+    if (c->flags[OUTPUT] && is_standard_output(c->flags[OUTPUT]) && is_standard_output(path))
+        return FAIL(c, AXEB_BAD_ARGUMENT, "X and the plot cannot share standard output");
+    TRY(claim_plot(c, path, c->flags[GUESS]));
+    o->convergence = allocate(c, 1, sizeof *o->convergence);
+    if (!o->convergence)
+        return AXEB_OUT_OF_MEMORY;
+    c->listener.hear = convergence_note, c->listener.user = o->convergence;
+    return AXEB_OK;
+}
+
 static axeb_status solve(cli *c, outcome *o) {
     linear_system *s = &o->system;
     if (c->ranks && option_is(c, "method", "direct"))
@@ -60,6 +73,8 @@ static axeb_status solve(cli *c, outcome *o) {
                     "take --method lu or refine for a dense one across the ranks");
     if (c->flags[OUTPUT])
         TRY(claim_output(c, c->flags[OUTPUT]));
+    if (c->flags[PLOT])
+        TRY(prepare_plot(c, o, c->flags[PLOT]));
     s->transposed = c->flags[TRANSPOSE] != NULL;
     double start = seconds_now();
     TRY(system_load(c, s, c->operands[0], c->operands[1], c->flags[GUESS]));
@@ -107,6 +122,16 @@ static bool name_unsolved(const char *path, axeb_status solved, char name[PATH_M
     return false;
 }
 
+/* A solve that reached a device is drawn, however it ended. */
+static axeb_status plot(cli *c, outcome *o, axeb_status solved) {
+    if (!o->convergence || !*o->placement.device)
+        return AXEB_OK;
+    TRY(plot_convergence(c, o, solved, c->flags[PLOT]));
+    o->plotted = c->flags[PLOT];
+    report_line(c, "plot", "written to %s", o->plotted);
+    return AXEB_OK;
+}
+
 static axeb_status run(cli *c) {
     outcome o = outcome_blank();
     axeb_status solved = solve(c, &o);
@@ -119,9 +144,13 @@ static axeb_status run(cli *c) {
         explain(c, "the best iterate is in %s, and %s was not written", unsolved, path);
 
     report_outcome(c, &o, solved);
+    axeb_status plotted = plot(c, &o, solved);
+    status = status == AXEB_OK ? plotted : status;
     if (report_json(c, status))
         json_outcome(&c->json, &o);
     free(o.x);
+    c->listener.hear = NULL;
+    free(o.convergence);
     system_free(&o.system);
     return status;
 }
@@ -157,7 +186,8 @@ const command solve_command = {
               [GUESS] = {"x0", "FILE", "zero", "the first guess: a column, or one for each of B's"},
               [TRANSPOSE] = {"transpose", NULL, NULL,
                              "solve for the transpose of A, without conjugating"},
-              [GRID] = {"grid", "PxQ", "auto", "the rows and columns of MPI ranks for LU or QR"}},
+              [GRID] = {"grid", "PxQ", "auto", "the rows and columns of MPI ranks for LU or QR"},
+              [PLOT] = {"plot", "FILE", NULL, "draw the convergence in this .svg"}},
     .uses_option = uses_option,
     .run = run,
     .report_nothing = report_nothing,

@@ -13,6 +13,9 @@ static const char style[] =
     ".title{font-size:16px;font-weight:bold}.faint{fill:#59636e}\n"
     ".middle{text-anchor:middle}.end{text-anchor:end}\n"
     "path{fill:none}.page{fill:#fff}.gap{stroke:#fff}\n"
+    ".curve{stroke-width:1.5;stroke-linejoin:round}.dots{stroke-width:6;stroke-linecap:round}\n"
+    ".sign{stroke-width:4}.diamond{stroke-width:2}\n"
+    ".tolerance{stroke-dasharray:6 4}.start{stroke-dasharray:2 2}\n"
     ".axis{stroke:#59636e}.grid{stroke:#e4e7eb}.ink{stroke:#1f2328}.zero{stroke:#c4c9cf}\n"
     ".shade0{stroke:#8fd744}.shade1{stroke:#35b779}.shade2{stroke:#21918c}\n"
     ".shade3{stroke:#31688e}.shade4{stroke:#443983}.shade5{stroke:#440154}\n"
@@ -177,8 +180,8 @@ void svg_line(svg *s, const char *classes, double x1, double y1, double x2, doub
 }
 
 void svg_frame(svg *s, frame f, const char *across, const char *down, double distance) {
-    svg_put(s, "<path class=\"axis\" id=\"frame\" d=\"M%.1f %.1fh%.1fv%.1fh%.1fz\"/>\n",
-            f.left - 0.5, f.top - 0.5, f.width + 1, f.height + 1, -f.width - 1);
+    svg_put(s, "<path class=\"axis\" d=\"M%.1f %.1fh%.1fv%.1fh%.1fz\"/>\n", f.left - 0.5,
+            f.top - 0.5, f.width + 1, f.height + 1, -f.width - 1);
     s->bottom = f.top + f.height + 42;
     svg_label(s, f.left + f.width / 2, s->bottom, "faint middle", "%s", across);
     svg_put(s, "<g transform=\"translate(%.1f %.1f)rotate(-90)\">", f.left - distance,

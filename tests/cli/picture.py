@@ -32,6 +32,21 @@ class Picture:
     def block(self):
         return tuple(map(int, re.search(r"of (\d+) \u00d7 (\d+)", self.words).groups()))
 
+    def marks(self, kind):
+        """The paths of that class, as pairs of their colour and their (iteration, residual)."""
+        (i0, x0), *_, (i1, x1) = self.ticks("middle").items()
+        (r0, y0), *_, (r1, y1) = self.ticks("end").items()
+
+        def value(x, y):
+            power = (float(y) - y0) / (y1 - y0)
+            return i0 + (float(x) - x0) / (x1 - x0) * (i1 - i0), r0 ** (1 - power) * r1**power
+
+        return [
+            (classes[1], [value(*p) for p in re.findall(r"([\d.]+)[ ,]([\d.]+)", path.get("d"))])
+            for path in self.root.iterfind(SVG + "path")
+            if (classes := path.get("class").split())[0] == kind
+        ]
+
     def ticks(self, alignment):
         """The numbers along the axis whose labels are so aligned, and where they stand."""
         axis, offset = ("y", 4.5) if alignment == "end" else ("x", 0)

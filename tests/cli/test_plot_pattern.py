@@ -79,7 +79,7 @@ class Pattern(HostTest):
 
 
 class Writing(HostTest):
-    commands = ("info",)
+    commands = ("info", "solve")
 
     def test_the_path_is_checked_before_the_input_is_read(self):
         for command in self.commands:

@@ -20,7 +20,7 @@ NAMES = {
 
 
 class Text(HostTest):
-    commands = ("info",)
+    commands = ("info", "solve")
 
     def assert_printable(self, output):
         self.assertTrue(output.replace("\n", "").isprintable(), ascii(output))
