@@ -54,10 +54,13 @@ static double shortness(side s, int64_t cell) {
     return (double)s.step / (double)(end_of_cell(s, cell) - cell * s.step);
 }
 
+static int threads_for(const cli *c, const matrix *a) {
+    return (a->offsets ? a->nnz : a->rows * a->cols) < WORTH_THREADS ? 1 : cpu_threads(c);
+}
+
 static void count_blocks(const cli *c, const matrix *a, pattern *p) {
     int64_t lines = a->offsets ? p->down.cells : p->across.cells;
-    int64_t values = a->offsets ? a->nnz : a->rows * a->cols;
-#pragma omp parallel for schedule(dynamic) num_threads(values < WORTH_THREADS ? 1 : cpu_threads(c))
+#pragma omp parallel for schedule(dynamic) num_threads(threads_for(c, a))
     for (int64_t line = 0; line < lines; line++)
         (a->offsets ? count_sparse : count_dense)(a, p, line);
 

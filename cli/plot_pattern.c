@@ -93,7 +93,7 @@ static void name_range(svg *s, const pattern *p, range r, double x, double y) {
 /* The cells, and beside them a legend of the levels that occur. Returns the legend's bottom. */
 static double draw_cells(svg *s, const pattern *p, frame f) {
     scale shades = make_scale(p);
-    range ranges[SVG_SHADES + 1];
+    range ranges[SVG_SHADES + 1] = {0};
     svg_put(s,
             "<svg x=\"%.0f\" y=\"%.0f\" width=\"%.0f\" height=\"%.0f\" viewBox=\"0 0 %g %g\" "
             "preserveAspectRatio=\"none\" shape-rendering=\"crispEdges\">\n",
