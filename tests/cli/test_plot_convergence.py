@@ -45,7 +45,7 @@ class Drawing:
         self.assertAlmostEqual(math.log10(found), math.log10(expected), delta=0.02)
 
     def assert_check_is_marked(self, report, picture):
-        (_, [(_, residual)]), _ = picture.marks("diamond")
+        _, residual = picture.marks("diamond")[0][1][0]
         self.assert_near(residual, report["relative_residual"])
 
     def lengths(self, picture):
