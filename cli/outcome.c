@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "ranks.h"
+#include "text.h"
 
 outcome outcome_blank(void) {
     return (outcome){.total = {.size = sizeof(axeb_report),
@@ -218,7 +219,7 @@ void report_outcome(const cli *c, const outcome *o, axeb_status solved) {
     else if (solved == AXEB_OK && unknowns(&o->system) > 0)
         report_first_values(c, o);
     if (*o->words.warning && !c->quiet)
-        fprintf(stderr, "axeb: warning: %s\n", o->words.warning);
+        print_line(stderr, "axeb: warning: ", "%s", o->words.warning);
 }
 
 static void json_spread(json *j, const spread *s) {
