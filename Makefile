@@ -4,7 +4,7 @@
 #   make demo      solves a generated problem, on the GPU if there is one
 #   make test      runs the tests; those for a GPU are skipped without one
 #   make install   copies a relocatable install to PREFIX, within DESTDIR if that is set
-#   make package   leaves a .deb in build/packages/
+#   make package   leaves a wheel and a .deb in build/packages/; make wheel and make deb leave one
 #   make reference writes docs/reference.md from the headers
 #   make lint      checks the format and runs the linters
 #   make clean     removes build/
@@ -15,7 +15,7 @@ JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
 
-.PHONY: build demo test install package deb reference lint clean
+.PHONY: build demo test install package wheel deb reference lint clean
 .NOTPARALLEL:
 
 configure = cmake -S . -B "$(BUILD)" $(1) $(CMAKE_FLAGS)
@@ -52,7 +52,16 @@ install: build
 	@# The loader finds libraries in /usr/local/lib through its cache alone.
 	$(if $(DESTDIR),,$(if $(filter /usr /usr/local,$(PREFIX:/=)),[ ! -w /etc ] || /sbin/ldconfig))
 
-package: deb
+package: wheel deb
+
+wheel: export CMAKE_ARGS = $(CMAKE_FLAGS)
+wheel: export CMAKE_BUILD_PARALLEL_LEVEL = $(JOBS)
+wheel:
+	@sh scripts/need.sh build python
+	@$(try_direct)
+	python3 -m venv "$(BUILD)/wheel-venv"
+	"$(BUILD)/wheel-venv/bin/pip" wheel . --no-deps --disable-pip-version-check \
+		--config-settings build-dir="$(BUILD)/wheel" --wheel-dir "$(BUILD)/packages"
 
 deb: build
 	@sh scripts/need.sh deb

@@ -93,6 +93,8 @@ class Install:
             return "a build with MPI"
         if "fortran" in text and not (self.lib / "libaxeb_fortran.so").exists():
             return "a build with Fortran"
+        if sample.language == "python" and not any(BUILD.glob("python/axeb/*.so")):
+            return "a build with the Python package"
         return None
 
 
@@ -160,7 +162,8 @@ class Reader:
 
     def finish(self) -> None:
         if self.python:
-            self.install.run([sys.executable, "-W", "error", "-c", self.python], self.folder)
+            python = ["sh", ROOT / "tests/python/with_packages.sh", sys.executable, BUILD]
+            self.install.run([*python, "-c", self.python], self.folder)
 
     def take_cmake(self, sample: Sample) -> str:
         if "file" not in sample.marks:

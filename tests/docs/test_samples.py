@@ -55,8 +55,11 @@ class Samples(unittest.TestCase):
             "c needs=GPU\nint main(void) { return axeb_absent(); }",
             "python\nraise ValueError",
         ]:
+            [sample] = samples_in(f"```{block}\n```")
+            if self.install.lack_for(sample):
+                continue
             with self.subTest(block), self.assertRaises(SampleError):
-                reader.follow(*samples_in(f"```{block}\n```"))
+                reader.follow(sample)
                 reader.finish()
 
 
