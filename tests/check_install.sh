@@ -31,7 +31,9 @@ finds "REQUIRED COMPONENTS absent" | grep 'no component "absent"'
 
 ldd "$work/moved/bin/axeb" | grep "libaxeb.* $work/moved/"
 "$work/moved/bin/axeb" solve gen:poisson5:20
-[ ! -e "$build/libaxeb_cuda.so" ] || [ -e "$lib/libaxeb_cuda.so" ]
+# Only a back end that is absent, or cannot be loaded, is spoken of.
+"$work/moved/bin/axeb" devices >"$work/devices"
+[ ! -e "$build/libaxeb_cuda.so" ] || [ "$(grep -c 'CUDA back end' "$work/devices")" = 0 ]
 [ ! -e "$build/libaxeb_superlu.so" ] ||
     "$work/moved/bin/axeb" solve gen:poisson5:40 --method direct | grep 'sparse LU.*solved'
 
