@@ -104,7 +104,7 @@ def plain(code: str) -> str:
     if code.startswith("AXEB_API "):
         return code.removeprefix("AXEB_API ").replace("\n" + " " * len("AXEB_API "), "\n")
     code = re.sub(r"/\*\*<(?s:.*?)\*/", lambda found: found[0].replace("\n  ", "\n"), code)
-    return re.sub(r"/\*\*<?", "/*", code)
+    return re.sub(r"/\*\*<?", "/*", code).replace(" *  ", " * ")
 
 
 def parse(header: str) -> list[Section]:
