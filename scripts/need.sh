@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: need.sh build|direct|mpi|fortran|test|scalapack|manual|deb|lint|peers...
+# Usage: need.sh build|direct|mpi|fortran|test|python|scalapack|manual|deb|lint|peers...
 # Installs the Debian or Ubuntu packages that those jobs lack. It looks for the tools themselves,
 # so one that came from elsewhere counts, and nothing is installed if nothing is missing.
 set -eu
@@ -60,6 +60,10 @@ missing_for_fortran() {
 missing_for_test() {
     have_header cmocka.h || echo libcmocka-dev
     have pkg-config || echo pkg-config
+    missing_for_python
+}
+
+missing_for_python() {
     python3 -c 'import json, unittest' 2>/dev/null || echo python3
     python3 -c 'import ensurepip' 2>/dev/null || echo python3-venv
     python3 -c 'import sysconfig; open(sysconfig.get_path("include") + "/Python.h")' 2>/dev/null ||
