@@ -16,7 +16,7 @@ const char generated_problems[] =
     "  gen:random:N  gen:random:MxN  gen:flipped:N  (dense)\n";
 
 const char exit_codes[] = "Exit codes: 0 done; 1 valid input, not solved; 2 bad usage or input;\n"
-                          "3 out of memory, no such device, or output not writable.\n";
+                          "3 out of memory, no such device, or output not writable; 130 Ctrl-C.\n";
 
 static const axeb_option_info common_flags[] = {
     {"json", NULL, NULL, "print one JSON object, also on failure"},
