@@ -25,8 +25,13 @@ void ilu_forget(ilu *u) {
 }
 
 const char *pivot_advice(const recipe *r) {
-    return r->matched ? "leave out --precond to let axeb choose another"
-                      : "leave out --precond to let axeb reorder the rows";
+    if (r->cg_is_named)
+        return r->precond_is_named ? "set method and precond to auto to let axeb reorder the rows"
+                                   : "set method to auto to let axeb reorder the rows";
+    if (!r->precond_is_named)
+        return "the matrix may be singular";
+    return r->matched ? "set precond to auto to let axeb choose another"
+                      : "set precond to auto to let axeb reorder the rows";
 }
 
 /* Readies the sweeps for factors on this pattern, unless they are. */

@@ -15,6 +15,7 @@ typedef struct recipe {
     bool matched, scaled;
     bool is_hermitian; /* the matrix is known to be, so IC(0) need not look */
     bool mends_pivots; /* ILUT replaces vanishing pivots even where the matrix is singular */
+    bool cg_is_named, precond_is_named; /* by the options; only advice reads these */
     int64_t fill_level;
     double drop_tolerance, max_fill, relaxation;
 } recipe;
@@ -29,6 +30,8 @@ static inline recipe recipe_as_named(const options *o) {
                     .restart = o->restart,
                     .matched = o->matching == CHOICE_ON,
                     .scaled = o->scaling == CHOICE_ON,
+                    .cg_is_named = o->method == METHOD_CG,
+                    .precond_is_named = o->precond != PRECOND_AUTO,
                     .fill_level = o->fill_level,
                     .drop_tolerance = o->drop_tolerance,
                     .max_fill = o->max_fill,

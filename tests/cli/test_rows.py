@@ -89,7 +89,7 @@ class Failures(OnRows, HostTest):
 
     def test_a_fault_in_the_last_rows_ends_all_ranks_with_one_message(self):
         for exit_code, cause, *last_lines in [
-            (1, r"row 4\b.*leave out --precond", "4 1 1", "4 2 1"),
+            (1, r"row 4\b.*set precond to auto", "4 1 1", "4 2 1"),
             (2, "the sum of row 4 overflows", "4 3 1e308", "4 4 1e308"),
             (2, "^a.mtx:7: column 5 is outside", "4 4 1", "4 5 1"),
         ]:

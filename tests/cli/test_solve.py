@@ -131,7 +131,7 @@ class Solving(DeviceTest):
         self.write("a.mtx", GAP_IN_ROW_2)
         flags = *PLAIN, "-o", "x.mtx"
         message = self.refusal("solve", "a.mtx", *flags, exit_code=1)
-        self.assertRegex(message, r"row 2\b.*leave out --precond")
+        self.assertRegex(message, r"row 2\b.*set precond to auto")
         report = self.json("factor", "ilu0", "a.mtx", "-o", "f", exit_code=1)
         self.assertEqual((report["status"], report["zero_pivot_row"]), ("zero_pivot", 2))
         self.assertEqual(self.files(), ["a.mtx"])

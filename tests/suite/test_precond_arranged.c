@@ -108,7 +108,7 @@ TEST(precond_names_rows_as_the_caller_does, IN_DOUBLE) {
         use_precond((const char *[]){"ilu0", "iluk", "ilut"}[k % 3], steps[k / 3]);
         axeb_status status = solve_with(new_solver(import_csr(csr_with(a, 1, 32, 32))), b).status;
         assert_fails(status, AXEB_ZERO_PIVOT, "in row 8 (");
-        assert_fails(status, AXEB_ZERO_PIVOT, "leave out --precond");
+        assert_fails(status, AXEB_ZERO_PIVOT, "set precond to auto");
     }
     use_precond("ilu0", "matching");
     assert_fails(solve(a, b).status, AXEB_SINGULAR, "such as row 7");

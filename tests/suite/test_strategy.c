@@ -152,11 +152,22 @@ TEST(strategy_returns_to_a_slow_method_before_dearer_factors, IN_DOUBLE | HOST_A
     assert_null(strstr(o.report.account, "keeps more of the fill"));
 }
 
+TEST(strategy_advises_on_what_is_named_and_the_advice_works, IN_DOUBLE) {
+    matrix a = MATRIX(2, GAP, 1, 1, GAP);
+    set_option("method", "cg");
+    assert_fails(solve(a, VECTOR(1, 2)).status, AXEB_ZERO_PIVOT, "set method to auto");
+    set_option("precond", "jacobi");
+    assert_fails(solve(a, VECTOR(1, 2)).status, AXEB_ZERO_PIVOT, "set method and precond to auto");
+    set_option("method", "auto");
+    set_option("precond", "auto");
+    (void)solved(a);
+}
+
 TEST(strategy_keeps_to_what_is_named, IN_DOUBLE) {
     matrix a = upside_down(convection(10));
     vector b = random_vector(a.rows, 1);
     set_option("precond", "ilu0");
-    assert_fails(solve(a, b).status, AXEB_ZERO_PIVOT, "leave out --precond");
+    assert_fails(solve(a, b).status, AXEB_ZERO_PIVOT, "set precond to auto");
     set_option("precond", NULL);
     set_option("method", "bicgstab");
     assert_string_equal(solved(a).report.method, "bicgstab");
