@@ -420,6 +420,16 @@ typedef int (*axeb_monitor)(void *user, int64_t iteration, double relative_resid
 
 AXEB_API axeb_status axeb_solver_set_monitor(axeb_solver *solver, axeb_monitor monitor, void *user);
 
+/** Sees the iterate of iteration 1, 2, ..., after the monitor has heard of it. "gmres" has one only
+ *  where it restarts or ends. x lasts until the call returns, and is in the memory of the matrix's
+ *  device, ordered on `stream`. Any result but 0 ends the solve with AXEB_STOPPED. */
+typedef int (*axeb_observer)(void *user, int64_t iteration, const void *x, void *stream);
+
+/** An observer changes no result. It costs a vector, two passes over that in each iteration, and on
+ *  a GPU a wait. NULL removes it. */
+AXEB_API axeb_status axeb_solver_set_observer(axeb_solver *solver, axeb_observer observer,
+                                              void *user);
+
 /** As axeb_sparse_solve(). The first call sets up. After axeb_sparse_set_values() the next call
  *  refactors, with no new analysis unless the values call for another choice. */
 AXEB_API axeb_status axeb_solver_solve(axeb_solver *solver, const void *b, const void *guess,

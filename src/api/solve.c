@@ -54,6 +54,13 @@ axeb_status axeb_solver_set_monitor(axeb_solver *s, axeb_monitor monitor, void *
     return AXEB_OK;
 }
 
+axeb_status axeb_solver_set_observer(axeb_solver *s, axeb_observer see, void *user) {
+    if (!s)
+        return AXEB_BAD_ARGUMENT;
+    s->solvers.plain.history.observer = (observer){see, user};
+    return AXEB_OK;
+}
+
 typedef struct sides {
     axeb_op op;
     view b, guess, x;

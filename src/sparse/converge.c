@@ -52,7 +52,7 @@ static axeb_status run_cycle(attempt *t, krylov *k, const stock *s, verdict *end
     TRY(q->backend->zero(q, k->x[0], vector_bytes(t->a)));
     TRY(q->backend->gather(q, a->type, a->rows, order, 1 / state.unit, t->residual, k->r));
     TRY(krylov_start(k, &state, t->fruitless > 0 ? (uint64_t)t->cycles : 0));
-    TRY(cycle_run(k, t->history, &state));
+    TRY(cycle_run(k, t->history, t->best, &state));
     t->iterations = state.iteration;
     *ended = (verdict)state.stop;
     return attempt_correct(t, order, k->x[state.best]);
@@ -132,6 +132,7 @@ axeb_status converge_by_factors(attempt *t, whole_factors *w, axeb_op op) {
         is_slow = t->norm * GOOD_GAIN > before;
         t->iterations++;
         TRY(history_add(t->history, t->norm));
+        history_show(t->history, t->a->queue, t->best);
     }
     return AXEB_OK;
 }

@@ -43,6 +43,14 @@ axeb_status history_add(history *h, double norm) {
     return AXEB_OK;
 }
 
+void history_show(history *h, const queue *q, const void *x) {
+    const observer *o = &h->observer;
+    if (o->see && is_heard(h) && o->see(o->user, h->count - 1, x, q->stream) != 0) {
+        ask_to_stop(h);
+        message_set(q->message, "the observer asked to stop");
+    }
+}
+
 double history_forecast(const history *h, int64_t first, double target) {
     int64_t last = h->count - 1, middle = first + (last - first) / 2;
     double earlier = INFINITY, best = INFINITY;
@@ -82,12 +90,24 @@ static axeb_status queue_batch(krylov *k, int64_t iterations, replay **recorded)
     return AXEB_OK;
 }
 
-static axeb_status run_batches(krylov *k, history *h, recurrence *state, replay **recorded) {
+static axeb_status show_iterate(krylov *k, history *h, const void *origin, recurrence *state) {
+    const void *x = NULL;
+    if (state->stop != RUNNING)
+        TRY(krylov_finish(k, state));
+    TRY(krylov_form_iterate(k, state, origin, &x));
+    if (x)
+        history_show(h, k->a->queue, x);
+    return AXEB_OK;
+}
+
+static axeb_status run_batches(krylov *k, history *h, const void *origin, recurrence *state,
+                               replay **recorded) {
     queue *q = k->a->queue;
     const recurrence first = *state;
     while (state->stop == RUNNING && !h->stop_asked && !h->is_left) {
+        int64_t before = state->iteration;
         int64_t batch = smaller(next_batch(k, &first, state), krylov_until_pause(k, state));
-        axeb_status status = queue_batch(k, batch, recorded);
+        axeb_status status = queue_batch(k, h->observer.see ? 1 : batch, recorded);
         if (status != AXEB_OK && status != AXEB_STOPPED)
             return status;
         h->stop_asked = status == AXEB_STOPPED;
@@ -97,15 +117,17 @@ static axeb_status run_batches(krylov *k, history *h, recurrence *state, replay 
             TRY(history_add(h, state->unit * state->recent[h->count % RECENT_RESIDUALS]));
         if (state->stop == PAUSED)
             TRY(krylov_finish(k, state));
+        if (h->observer.see && state->iteration > before)
+            TRY(show_iterate(k, h, origin, state));
         if (state->stop == RUNNING && !h->stop_asked)
             TRY(h->review(h->reviewer, &h->is_left));
     }
     return krylov_finish(k, state);
 }
 
-axeb_status cycle_run(krylov *k, history *h, recurrence *host_state) {
+axeb_status cycle_run(krylov *k, history *h, const void *origin, recurrence *host_state) {
     replay *recorded = NULL;
-    axeb_status status = run_batches(k, h, host_state, &recorded);
+    axeb_status status = run_batches(k, h, origin, host_state, &recorded);
     if (recorded)
         k->a->queue->backend->replay_destroy(recorded);
     return status;

@@ -132,13 +132,17 @@ static axeb_status cg(krylov *k) {
     return cg_residual(k, MINUS_ALPHA, has_z ? CG_RESIDUAL_PRECONDITIONED : CG_RESIDUAL);
 }
 
+/* y = the iterate whose update CG still owes */
+static axeb_status cg_catch_up(krylov *k, const recurrence *state, void *y) {
+    combination update = {.y = y, .x = k->x[state->previous], .a = STEP_ALPHA, .u = k->p};
+    return krylov_combine(k, update, ungated(k, NO_EVENT));
+}
+
 static axeb_status cg_finish(krylov *k, recurrence *state) {
     if (!state->owes_update)
         return AXEB_OK;
     state->owes_update = false;
-    combination update = {
-        .y = k->x[state->current], .x = k->x[state->previous], .a = STEP_ALPHA, .u = k->p};
-    return krylov_combine(k, update, ungated(k, NO_EVENT));
+    return cg_catch_up(k, state, k->x[state->current]);
 }
 
 axeb_status krylov_start(krylov *k, const recurrence *host_state, uint64_t seed) {
@@ -175,4 +179,25 @@ axeb_status krylov_finish(krylov *k, recurrence *host_state) {
     if (k->method == METHOD_CG)
         return cg_finish(k, host_state);
     return k->method == METHOD_GMRES ? gmres_finish(k, host_state) : AXEB_OK;
+}
+
+axeb_status krylov_form_iterate(krylov *k, const recurrence *host_state, const void *origin,
+                                const void **x) {
+    queue *q = k->a->queue;
+    const csr *a = &k->a->csr;
+    void *correction = k->x[host_state->current];
+    *x = NULL;
+    if (host_state->period.vectors > 1)
+        return AXEB_OK;
+    if (!k->formed)
+        TRY(take_vector(k->a, &k->memory, &k->formed));
+    if (host_state->owes_update) {
+        correction = k->v; /* which CG writes before it next reads it */
+        krylov_start_lap(k);
+        TRY(cg_catch_up(k, host_state, correction));
+    }
+    *x = k->formed;
+    TRY(q->backend->copy(q, k->formed, origin, vector_bytes(k->a)));
+    return q->backend->scatter_add(q, a->type, a->rows, precond_order(&k->precond), correction,
+                                   k->formed);
 }

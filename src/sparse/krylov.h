@@ -21,6 +21,7 @@ typedef struct krylov {
     recurrence *state;
     void *x[2], *r, *p, *v, *z; /* v = A z or A p; z = M^-1 p or M^-1 r */
     void *shadow, *t, *y;       /* BiCGStab only: t = A y; y = M^-1 s */
+    void *formed;               /* by krylov_form_iterate(), which takes it on first use */
     gmres gmres;
 
     bool profile;
@@ -54,5 +55,10 @@ int64_t krylov_until_pause(const krylov *k, const recurrence *host_state);
  * whatever the verdict or without one, and a PAUSED method goes on after it unless it has stalled.
  */
 axeb_status krylov_finish(krylov *k, recurrence *host_state);
+
+/* *x = origin + the present iterate, in the caller's order, and the method can go on as if nothing
+ * had happened. *x is NULL within a period of GMRES, which has no iterate there. */
+axeb_status krylov_form_iterate(krylov *k, const recurrence *host_state, const void *origin,
+                                const void **x);
 
 #endif

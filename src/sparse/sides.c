@@ -55,6 +55,7 @@ static axeb_status solver_for(solver_set *s, axeb_op op, solver **found) {
     *found = &(*t)->solver;
     (*found)->history.monitor = s->plain.history.monitor;
     (*found)->history.user = s->plain.history.user;
+    (*found)->history.observer = s->plain.history.observer;
     return AXEB_OK;
 }
 

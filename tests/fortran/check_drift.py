@@ -22,7 +22,8 @@ NOT_BOUND = {
     "axeb_grid_attach",  # for layers under other programs, as is the next
     "axeb_swap_among_owners",
     "axeb_grid_create",  # reached through axeb_grid_create_fortran
-    "axeb_set_watcher",  # a Fortran program has the monitor
+    "axeb_set_watcher",  # for these two, a Fortran program has the monitor
+    "axeb_solver_set_observer",
     "axeb_reset_options",  # for bindings whose options are arguments of each call
     "axeb_sparse_create",  # reached through axeb_sparse_create_as
     "axeb_local_part",  # these two are done in Fortran, where a view may have gaps
