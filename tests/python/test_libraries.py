@@ -128,6 +128,26 @@ def test_solvers_and_preconditioners(lib):
         assert_close(lib.host(axeb.Solver(matrix).solve(side)), spla.spsolve(a, b))
     x, info = axeb.cg(sparse, side, M=axeb.ilu(sparse), maxiter=15)
     assert info == 0 and residual(a, lib.host(x), b) <= 1e-5
+    inverse = lib.array(la.inv(a.toarray()))
+    assert axeb.cg(sparse, side, "Mb", M=inverse, maxiter=0)[1] == 0
+
+
+def test_a_solver_in_single_precision_checks_the_range_of_b(lib):
+    a, b = dense(8, dtype="float32"), random(8, 2)
+    solver = axeb.Solver(lib.array(a))
+    assert_close(lib.host(solver.solve(lib.array(b))), la.solve(a, b.astype("float32")))
+    with pytest.raises(ValueError, match="range of single"):
+        solver.solve(lib.array(1e-60 * b[:, 0]))
+
+
+@pytest.mark.parametrize("name", ["cg", "bicgstab", "gmres"])
+def test_a_callback_gets_iterates_of_the_same_kind(lib, name):
+    a, b, ours, theirs = grid(10), random(100), [], []
+    more = {"callback_type": "x", "restart": 3} if name == "gmres" else {}
+    limits = {"rtol": 1e-14, "maxiter": 8, **more}
+    getattr(axeb, name)(lib.sparse(a), lib.array(b), callback=ours.append, precond="none", **limits)
+    getattr(spla, name)(a, b, callback=lambda xk: theirs.append(xk.copy()), **limits)
+    assert_close(np.array([lib.host(xk) for xk in ours]), np.array(theirs))
 
 
 def test_an_error_carries_an_iterate_of_the_same_kind(lib):

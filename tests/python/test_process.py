@@ -87,6 +87,27 @@ def test_a_forked_child_solves_with_threads():
     assert run(program, OMP_NUM_THREADS="2") == "0"
 
 
+def test_a_forked_child_does_not_wait_for_a_solver_that_a_thread_was_using():
+    program = """
+        import os, signal, threading
+        import axeb
+        solver, turns = axeb.Solver([[2]], method="cg"), threading.Barrier(2)
+        pause = lambda iteration, _: iteration or (turns.wait(), turns.wait())
+        threading.Thread(target=lambda: solver.solve([1], monitor=pause)).start()
+        turns.wait()
+        if os.fork() == 0:
+            signal.alarm(60)
+            try:
+                solver.solve([1])
+            except RuntimeError as error:
+                os._exit("forked" not in str(error))
+            os._exit(2)
+        turns.wait()
+        print(os.wait()[1])
+    """
+    assert run(program) == "0"
+
+
 def test_numpy_is_the_only_import_and_the_environment_outlasts_options():
     program = """
         import sys

@@ -91,6 +91,7 @@ REFUSALS = [
     (ValueError, "column", lambda: axeb.solve(csr(indices=S.indices + 1), B)),
     (ValueError, "indices", lambda: axeb.solve(csr(indices=S.data), B)),
     (ValueError, "finite|NaN", lambda: axeb.solve(S, B * np.nan)),
+    (ValueError, r"x0\[0\] is NaN", lambda: axeb.solve(S, B, x0=B * np.nan)),
     (ValueError, "absent.mtx", lambda: axeb.read("absent.mtx")),
     (TypeError, "dtype object", lambda: axeb.solve(A.astype(object), B)),
     (TypeError, "dtype object", lambda: axeb.solve(None, B)),
@@ -103,7 +104,16 @@ REFUSALS = [
     (TypeError, "M is complex", lambda: axeb.cg(S, B, M=A * 1j)),
     (TypeError, "M must be", lambda: axeb.cg(S, B, M="ilu0")),
     (TypeError, "sparse", lambda: axeb.lu(S)),
-    (NotImplementedError, "monitor", lambda: axeb.cg(S, B, callback=print)),
+    (TypeError, "not callable", lambda: axeb.cg(S, B, callback=3)),
+    (ValueError, "callback is for sparse", lambda: axeb.solve(A, B, callback=print)),
+    (ValueError, "pass maxiter", lambda: axeb.cg(S, B, max_iter=3)),
+    (ValueError, "always pivots", lambda: axeb.lu(A, no_pivot=True)),
+    (ValueError, 'option "assume_a"', lambda: axeb.solve(A, B, assume_a="pos")),
+    (ValueError, "open max-iter:", lambda: axeb.read("max-iter")),
+    (ValueError, "range of single", lambda: axeb.Solver(A.astype("f4")).solve(B * 1e-60)),
+    (ValueError, "range of single", lambda: axeb.Solver(S.astype("f4")).solve(A * [1, 1e60, 1, 1])),
+    (ValueError, "corrupt", lambda: axeb.solve(csr(indices=S.indices - 1), B, method="lu")),
+    (axeb.ConvergenceError, "raise max_iter", lambda: axeb.solve(S, B, max_iter=0)),
     (axeb.DeviceError, "(?i)cuda|GPU", lambda: axeb.solve(S, B, device="cuda:99")),
     (axeb.SingularError, "row 0", lambda: axeb.ilu(sp.csr_array([[0.0, 1], [1, 0]]))),
 ]
@@ -113,6 +123,37 @@ REFUSALS = [
 def test_is_refused(kind, words, call):
     with pytest.raises(kind, match=words):
         call()
+
+
+@pytest.mark.parametrize("wrong", [-1, 10**9])
+@pytest.mark.parametrize(
+    ("format", "part"),
+    [(format, part) for format in ("csr", "csc", "bsr") for part in ("indices", "indptr")]
+    + [("coo", "row"), ("coo", "col")],
+)
+def test_corrupt_indices_do_not_reach_scipys_conversions(format, part, wrong):
+    a = grid(3).asformat(format)
+    getattr(a, part)[1] = wrong
+    for call in (
+        lambda: axeb.solve(a, random(9)),
+        lambda: axeb.solve(a, random(9), method="qr"),
+        lambda: axeb.solve(grid(3), a),
+    ):
+        with pytest.raises(axeb.InputError, match=r"corrupt|offsets|columns"):
+            call()
+
+
+def test_a_solver_in_single_precision_takes_doubles_that_fit():
+    b = np.column_stack([B * 1e-20, [1, 1e-60, 0, 0], np.zeros(4)])
+    assert_close(axeb.Solver(A.astype("f4")).solve(b), np.linalg.solve(A, b).astype("f4"))
+
+
+def test_lists_make_a_csr():
+    assert_close(axeb.solve(axeb.CSR([2], [0], [0, 1], (1, 1)), [1]), np.array([0.5]))
+
+
+def test_help_lists_the_options():
+    assert "max_iter=N, by default 10000" in axeb.__doc__
 
 
 def test_the_memory_of_a_gpu_out_of_reach_is_not_touched(monkeypatch):

@@ -1,5 +1,7 @@
 """Sparse systems, Krylov methods, incomplete factors and files against SciPy's."""
 
+import sys
+
 import numpy as np
 import pytest
 import scipy.io
@@ -52,7 +54,7 @@ def test_guess_monitor_and_history():
 def test_options_last_for_one_call():
     a, b = grid(12), random(144)
     loose = axeb.solve(a, b, rtol=1e-2, precond="jacobi", no_direct=True, report=True)[1]
-    with pytest.raises(ValueError, match='the nearest is "max-iter"'):
+    with pytest.raises(ValueError, match='the nearest is "max_iter"'):
         axeb.solve(a, b, rtol=1e-2, maxiter=3)
     usual = axeb.solve(a, b, report=True)[1]
     assert loose.precond == "jacobi" != usual.precond
@@ -84,7 +86,7 @@ def test_plain_methods_take_scipys_steps(name, dtype):
 
 
 @each_method
-@pytest.mark.parametrize("form", ["operator", "function", "array", "sparse"])
+@pytest.mark.parametrize("form", ["operator", "function", "array", "matrix", "sparse", "factors"])
 def test_an_exact_m_needs_one_iteration(name, form):
     a, b = grid(6), random(36)
     inverse = np.linalg.inv(a.toarray())
@@ -92,7 +94,9 @@ def test_an_exact_m_needs_one_iteration(name, form):
         "operator": spla.aslinearoperator(inverse),
         "function": inverse.dot,
         "array": inverse,
+        "matrix": inverse.view(np.matrix),
         "sparse": sp.csr_matrix(inverse),
+        "factors": spla.splu(a.tocsc()),
     }[form]
     for x0, steps in (None, 1), ("Mb", 0):
         x, info = getattr(axeb, name)(a, b, x0, M=m, maxiter=steps)
@@ -105,6 +109,42 @@ def test_gmres_gives_its_callback_scipys_residuals():
     axeb.gmres(a, b, callback=ours.append, callback_type="pr_norm", precond="none")
     spla.gmres(a, b, callback=theirs.append, callback_type="pr_norm")
     assert_close(np.array(ours), np.array(theirs))
+
+
+@each_method
+@pytest.mark.parametrize("dtype", ["float64", "complex128"])
+def test_a_callback_gets_scipys_iterates(name, dtype):
+    a, b, x0 = grid(8, dtype), random(64, dtype=dtype), random(64, dtype=dtype, seed=1)
+    more = {"callback_type": "x", "restart": 3} if name == "gmres" else {}
+    limits, ours, theirs = {"rtol": 1e-14, "maxiter": 8, **more}, [], []
+    x, info = getattr(axeb, name)(a, b, x0, callback=ours.append, precond="none", **limits)
+    getattr(spla, name)(a, b, x0, callback=lambda xk: theirs.append(xk.copy()), **limits)
+    assert info == len(ours) == 8 and np.array_equal(x, ours[-1])
+    assert_close(np.array(ours), np.array(theirs), 1e-10)
+
+
+def test_a_callback_works_beside_m_and_cannot_spoil_the_solve():
+    a, b, ours, theirs = grid(8), random(64), [], []
+    m = sp.diags_array(1 + random(64) ** 2)
+    x, _ = axeb.cg(a, b, M=m, callback=lambda xk: (ours.append(xk.copy()), xk.fill(np.nan)))
+    spla.cg(a, b, M=m, callback=lambda xk: theirs.append(xk.copy()))
+    assert_close(np.array(ours), np.array(theirs))
+    assert np.array_equal(x, axeb.cg(a, b, M=m)[0])
+
+
+def test_a_solver_calls_back_for_one_solve():
+    solver, b, seen = axeb.Solver(grid(8)), random(64), []
+    with pytest.raises(ZeroDivisionError):
+        solver.solve(b, callback=lambda _: 1 / 0)
+    x, report = solver.solve(b, callback=seen.append, report=True)
+    assert np.array_equal(solver.solve(b), x) and np.array_equal(seen[-1], x)
+    assert len(seen) == report.iterations
+
+
+@each_method
+@pytest.mark.parametrize("maxiter", [sys.maxsize, np.int32(2**30), np.inf])
+def test_maxiter_may_be_endless(name, maxiter):
+    assert getattr(axeb, name)(grid(4), random(16), maxiter=maxiter)[1] == 0
 
 
 def test_cg_goes_on_without_a_preconditioner_if_none_can_be_made():

@@ -3,10 +3,11 @@
     x = axeb.solve(A, b)
 
 The arrays may be NumPy's, SciPy's, CuPy's or PyTorch's. Keywords that a function does not name are
-the options that `axeb solve --help` lists, with _ for -.
+options, which hold for that call alone:
+
 """
 
-from . import _core
+from . import _core, _options
 from ._calls import free_memory
 from ._csr import CSR
 from ._factors import ILU, ilu, lu, qr
@@ -26,6 +27,7 @@ from ._outcomes import (
 from ._solve import LeastSquares, Solver, lstsq, solve
 
 __version__: str = _core.version
+__doc__ = (__doc__ or "") + _options.listing()
 
 __all__ = [
     "CSR",

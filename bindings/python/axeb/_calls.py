@@ -6,6 +6,7 @@ import re
 import sys
 import threading
 import warnings
+import weakref
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any, Self
@@ -14,39 +15,23 @@ import numpy as np
 
 from . import _core
 from ._operands import COMPLEX, HOST, TYPE_NAMES, Operand, vectors
-from ._outcomes import AccuracyWarning, InputError, Report, error_of
+from ._options import as_text, with_keywords
+from ._outcomes import AccuracyWarning, Error, InputError, Report, error_of
 
 PLAIN, TRANSPOSE, CONJUGATE_TRANSPOSE = range(3)
 
 Monitor = Callable[[int, float], object]
+Callback = Callable[[Any], object]
 
 # A call borrows a session, so threads never share one. A session can serve only one GPU, which
 # either its arrays or the option "device" chose.
 _idle: defaultdict[tuple[int, str | None], list[_core.Session]] = defaultdict(list)
-
-os.register_at_fork(before=_core.end_threads)
 
 
 def free_memory() -> None:
     """Gives back the GPU memory and the pinned memory that axeb keeps for later calls."""
     for sessions in list(_idle.values()):
         sessions.clear()
-
-
-def _as_text(value: object) -> str:
-    """A count may be written as 1e6."""
-    if isinstance(value, float):
-        return str(value).removesuffix(".0")
-    if isinstance(value, (bool, np.bool_)):
-        return "on" if value else "off"
-    return str(value)
-
-
-def require_among(options: Mapping[str, object], known: tuple[str, ...], taker: str) -> None:
-    """For where the library would take other options, and not read them."""
-    for key in options:
-        if key not in known:
-            raise InputError(f"{taker} does not take {key}; its options are {', '.join(known)}")
 
 
 def _transposed(message: str) -> str:
@@ -76,7 +61,7 @@ class Call:
         self.options = {}
         for key, value in options.items():
             if value is not None:
-                self.options[key.replace("_", "-")] = _as_text(value)
+                self.options[key.replace("_", "-")] = as_text(value)
         self.idle = _idle[leader.gpu, self.options.get("device")]
         self.given = session
         self.keeps = keeps or session is not None
@@ -95,7 +80,7 @@ class Call:
             if self.selection:
                 self.selection.__exit__(None, None, None)
             if isinstance(cause, _core.Failure):
-                raise error_of(*cause.args) from None
+                raise self._error_of(cause) from None
             raise
         return self
 
@@ -106,7 +91,7 @@ class Call:
             if not self.keeps:
                 self.idle.append(self.session)
         except _core.Failure as failure:
-            error = error or error_of(*failure.args)
+            error = error or self._error_of(failure)
         finally:
             if self.selection:
                 self.selection.__exit__(None, None, None)
@@ -122,10 +107,15 @@ class Call:
         except IndexError:
             return _core.Session(self.leader.gpu)
 
-    def _explain(self, failure: _core.Failure) -> Exception:
+    def _error_of(self, failure: _core.Failure) -> Error:
         status, name, message = failure.args
-        error = error_of(status, name, _transposed(message) if self.is_transposed else message)
-        error.report = self.report(name)
+        if name != "bad_file":  # whose message quotes the caller's own words
+            message = with_keywords(message, self.options).replace("guess[", "x0[")
+        return error_of(status, name, _transposed(message) if self.is_transposed else message)
+
+    def _explain(self, failure: _core.Failure) -> Exception:
+        error = self._error_of(failure)
+        error.report = self.report(error.status)
         if error.report and not math.isnan(error.report.relative_residual):
             error.x = self.x
         return error
@@ -183,9 +173,22 @@ class Kept:
         self.dtype = np.dtype(TYPE_NAMES[a.type])
         self._type, self._gpu = a.type, a.gpu
         self._lock = threading.RLock()  # so that a use from within a callback fails, and not hangs
+        _kept.add(self)
 
     def _vectors(self, value: object, name: str) -> Operand:
         b = vectors(value, name, self.shape[0], self._gpu)
         if b.type & COMPLEX > self._type & COMPLEX:
             raise TypeError(f"{name} is complex and A was real; convert A to a complex dtype")
         return b
+
+
+_kept: weakref.WeakSet[Kept] = weakref.WeakSet()
+
+
+def _renew_locks() -> None:
+    """A forked child would wait for ever for a thread that it does not have."""
+    for kept in _kept:
+        kept._lock = threading.RLock()
+
+
+os.register_at_fork(before=_core.end_threads, after_in_child=_renew_locks)

@@ -12,6 +12,9 @@ class Failure(Exception):
 def end_threads() -> None:
     """Ends OpenMP's idle threads, for which a forked child would wait for ever."""
 
+def option_at(index: int, /) -> tuple[str, str | None, str, str] | None:
+    """The key, values, default and help of option 0, 1, ...; None after the last."""
+
 @final
 class Session:
     """A context of the library, with at most one matrix. `op` is an axeb_op."""
@@ -41,12 +44,13 @@ class Session:
         guess: _Exported | None,
         x: _Exported,
         monitor: Callable[[int, float], object] | None,
-        precondition: Callable[[], None] = ...,
-        r: _Exported = ...,
-        z: _Exported = ...,
+        observe: Callable[[], None] | None = ...,
+        precondition: Callable[[], None] | None = ...,
+        given: _Exported = ...,
+        result: _Exported = ...,
         /,
     ) -> None:
-        """`precondition` finds its input in r, and leaves its result in z."""
+        """`observe` and `precondition` find a vector in `given`. The second fills `result`."""
 
     def factor_ilu(self) -> None: ...
     def apply_ilu(self, r: _Exported, z: _Exported, /) -> None: ...

@@ -7,6 +7,40 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._outcomes import InputError
+
+
+def _lie_within(indices: Any, count: int) -> bool:
+    return len(indices) == 0 or bool(indices.min() >= 0 and indices.max() < count)
+
+
+def _is_sound(a: Any) -> bool:
+    rows, cols = (1, *a.shape)[-2:]
+    layout = getattr(a, "format", "csr")
+    if layout == "coo":
+        is_even = len(a.row) == len(a.col) == len(a.data)
+        return is_even and _lie_within(a.row, rows) and _lie_within(a.col, cols)
+    if layout not in ("csr", "csc", "bsr"):
+        return True
+    height, width = getattr(a, "blocksize", (1, 1))
+    lines, length = (cols, rows) if layout == "csc" else (rows // height, cols // width)
+    offsets = a.indptr
+    return (
+        len(offsets) == lines + 1
+        and offsets[0] == 0
+        and (offsets[1:] >= offsets[:-1]).all()
+        and offsets[-1] <= min(len(a.indices), len(a.data))
+        and _lie_within(a.indices[: int(offsets[-1])], length)
+    )
+
+
+def sound(a: Any, name: str) -> Any:
+    """Returns a sparse matrix if its indices are in order. SciPy's conversions trust
+    them, and its constructors do not check them all."""
+    if not _is_sound(a):
+        raise InputError(f"{name} is corrupt: its indices do not fit its shape, {tuple(a.shape)}")
+    return a
+
 
 @dataclass(frozen=True, eq=False)
 class CSR:
@@ -16,6 +50,10 @@ class CSR:
     indices: NDArray[Any]
     indptr: NDArray[Any]
     shape: tuple[int, int]
+
+    def __post_init__(self) -> None:
+        for name in "data", "indices", "indptr":
+            object.__setattr__(self, name, np.asarray(getattr(self, name)))
 
     @property
     def dtype(self) -> np.dtype[Any]:

@@ -4,8 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from ._calls import Call, Kept, require_among
+from ._calls import Call, Kept
 from ._operands import Operand, matrix
+from ._options import require_among
+from ._outcomes import InputError
 
 
 def _dense_matrix(A: object) -> Operand:
@@ -30,6 +32,8 @@ def lu(A: object, *, p_indices: bool = False, **options: object) -> tuple[Any, A
 
     With `p_indices`, P is a vector and A = L[P] @ U. To solve with the factors, use `Solver`.
     """
+    if options.get("no_pivot"):
+        raise InputError("lu always pivots; no_pivot is for solve and Solver")
     a = _dense_matrix(A)
     rows, steps = a.shape[0], min(a.shape)
     pivots = np.empty(steps, np.int32)
@@ -84,5 +88,8 @@ class ILU(Kept):
 
 
 def ilu(A: object, **options: object) -> ILU:
-    """Factors A incompletely, on its own pattern and in its own order."""
+    """Factors A incompletely, on its own pattern and in its own order.
+
+    The options may be device, threads and factor_precision.
+    """
     return ILU(A, **options)

@@ -3,10 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
-from ._calls import Monitor
+from ._calls import Callback, Monitor
 from ._operands import matrix, operand
 from ._outcomes import ConvergenceError, InputError, SingularError
-from ._solve import as_function, solve
+from ._solve import inverse_of, solve
+
+_SETTLED = {
+    "max_iter": "pass maxiter",
+    "method": "call axeb.solve",
+    "report": "call axeb.solve",
+}
+_ENDLESS = 1e15  # iterations
 
 
 def _vector(value: object, name: str) -> Any:
@@ -28,11 +35,11 @@ def _iterate(
     """`maxiter` and the `info` of a solve that falls short count cycles of that many iterations."""
     b = _vector(b, "b")
     if isinstance(x0, str) and x0 == "Mb":
-        x0 = b if M is None else as_function(M)(b)
+        x0 = b if M is None else inverse_of(M)(b)
     x0 = None if x0 is None else _vector(x0, "x0")
-    most = 10 * len(b) if maxiter is None else maxiter
+    most = min(float(10 * len(b) if maxiter is None else maxiter) * cycle, _ENDLESS)
     try:
-        return solve(A, b, x0=x0, M=M, report=False, max_iter=most * cycle, **options), 0
+        return solve(A, b, x0=x0, M=M, report=False, max_iter=most, **options), 0
     except ConvergenceError as error:
         if error.x is None or error.report is None:
             raise
@@ -45,12 +52,11 @@ def _iterate(
     return _iterate(A, b, x0, M, maxiter, options | {"precond": "none"}, cycle)
 
 
-def _refuse_iterates(callback: object) -> None:
-    if callback is not None:
-        raise NotImplementedError(
-            "axeb cannot give each iterate to a callback, since it forms x only when a cycle ends; "
-            "pass monitor=f, which is called as f(iteration, relative_residual)"
-        )
+def _options(method: str, given: dict[str, object], **own: object) -> dict[str, Any]:
+    for key, advice in _SETTLED.items():
+        if key in given:
+            raise InputError(f"{method} does not take {key}; {advice}")
+    return {"method": method, **own, **given}
 
 
 def cg(
@@ -62,16 +68,18 @@ def cg(
     atol: float = 0.0,
     maxiter: int | None = None,
     M: object = None,
-    callback: None = None,
+    callback: Callback | None = None,
     **options: object,
 ) -> tuple[Any, int]:
     """Conjugate gradients, for a Hermitian definite A. Without M, axeb chooses a preconditioner.
 
+    `callback(x)` gets a copy of each iterate. Other keywords are options, as for `solve`.
+
     Returns (x, info). info is 0 if the true residual meets the tolerance, -1 after a breakdown,
     and otherwise the number of iterations.
     """
-    _refuse_iterates(callback)
-    return _iterate(A, b, x0, M, maxiter, dict(method="cg", rtol=rtol, atol=atol, **options))
+    options = _options("cg", options, rtol=rtol, atol=atol, callback=callback)
+    return _iterate(A, b, x0, M, maxiter, options)
 
 
 def bicgstab(
@@ -83,12 +91,12 @@ def bicgstab(
     atol: float = 0.0,
     maxiter: int | None = None,
     M: object = None,
-    callback: None = None,
+    callback: Callback | None = None,
     **options: object,
 ) -> tuple[Any, int]:
     """BiCGStab, for any square A. Otherwise as `cg`."""
-    _refuse_iterates(callback)
-    return _iterate(A, b, x0, M, maxiter, dict(method="bicgstab", rtol=rtol, atol=atol, **options))
+    options = _options("bicgstab", options, rtol=rtol, atol=atol, callback=callback)
+    return _iterate(A, b, x0, M, maxiter, options)
 
 
 def _residuals_to(callback: Callable[[float], object]) -> Monitor:
@@ -105,22 +113,23 @@ def gmres(
     restart: int | None = None,
     maxiter: int | None = None,
     M: object = None,
-    callback: Callable[[float], object] | None = None,
+    callback: Callback | None = None,
     callback_type: str | None = None,
     **options: object,
 ) -> tuple[Any, int]:
     """Restarted GMRES, for any square A. Otherwise as `cg`, but `maxiter` and info count restarts.
 
-    `callback` gets the relative residual of each iteration. As in SciPy, they then count
-    iterations, unless `callback_type` is "pr_norm".
+    With `callback_type` "x", `callback` gets the iterate of each restart. Otherwise it gets the
+    relative residual of each iteration; as in SciPy, they then count iterations, unless the type is
+    "pr_norm".
     """
     if callback_type not in (None, "legacy", "pr_norm", "x"):
-        raise InputError(f'callback_type must be "pr_norm" or "legacy", not {callback_type!r}')
-    if callback_type == "x":
-        _refuse_iterates(callback)
+        raise InputError(f'callback_type must be "x", "pr_norm" or "legacy", not {callback_type!r}')
     restart = min(20 if restart is None else restart, max(matrix(A).shape[0], 1))
-    options = dict(method="gmres", rtol=rtol, atol=atol, restart=restart, **options)
-    if callback is not None:
+    options = _options("gmres", options, rtol=rtol, atol=atol, restart=restart)
+    if callback_type == "x":
+        options["callback"] = callback
+    elif callback is not None:
         options["monitor"] = _residuals_to(callback)
-    is_legacy = callback is not None and callback_type != "pr_norm"
+    is_legacy = callback is not None and callback_type in (None, "legacy")
     return _iterate(A, b, x0, M, maxiter, options, cycle=1 if is_legacy else restart)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ._csr import CSR
+from ._csr import CSR, sound
 from ._outcomes import InputError
 
 # A scalar type is these two bits, so | promotes.
@@ -102,14 +102,18 @@ class Operand:
     def by_columns(self, array: Any, type: int) -> Any:
         return array if self.lies_by_columns(array, type) else self.copy(array, type)
 
+    def convertible(self) -> Any:
+        """The sparse matrix, for its library to convert. axeb checks only what it reads itself."""
+        return sound(self.value, self.name)
+
     def dense(self) -> Any:
-        return self.value.toarray() if self.is_sparse else self.value
+        return self.convertible().toarray() if self.is_sparse else self.value
 
     def csr(self) -> tuple[Any, Any, Any]:
         """The offsets, columns and values. The first two are contiguous."""
         xp, a = self.xp, self.value
         if self.is_sparse:
-            a = a if isinstance(a, CSR) else a.tocsr()
+            a = a if getattr(a, "format", "csr") == "csr" else self.convertible().tocsr()
             return _indices(a.indptr), _indices(a.indices), a.data
         rows, columns = xp.nonzero(a)
         offsets = xp.searchsorted(_indices(rows), xp.arange(a.shape[0] + 1))

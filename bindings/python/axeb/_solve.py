@@ -1,10 +1,12 @@
 """Checked solves."""
 
+import math
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, overload
 
-from ._calls import CONJUGATE_TRANSPOSE, PLAIN, TRANSPOSE, Call, Kept, Monitor, require_among
+from ._calls import CONJUGATE_TRANSPOSE, PLAIN, TRANSPOSE, Call, Callback, Kept, Monitor
 from ._operands import COMPLEX, DOUBLE, Operand, matrix, operand, vectors
+from ._options import require_among
 from ._outcomes import InputError, Report
 
 _DENSE_METHODS = ("lu", "qr", "refine")
@@ -49,33 +51,55 @@ def _solve_dense(call: Call, a: Operand, type: int) -> Any:
     return array
 
 
-def as_function(m: Any) -> Callable[[Any], Any]:
-    if hasattr(m, "matvec") or callable(m):
-        function: Callable[[Any], Any] = getattr(m, "matvec", m)
-        return function
-    if not hasattr(m, "__matmul__"):
+def _as_function(m: Any) -> Callable[[Any], Any]:
+    if hasattr(m, "__matmul__") and not hasattr(m, "matvec"):
+        return lambda r: m @ r
+    function: object = getattr(m, "matvec", getattr(m, "solve", m))
+    if not callable(function):
         raise TypeError(f"M must be a matrix, an operator or a function, not {type(m).__name__}")
-    return lambda r: m @ r
+    return function
 
 
-def _preconditioner(call: Call, m: object, type: int) -> tuple[Callable[[], None], object, object]:
-    """What the session needs to apply M."""
-    b, apply = call.leader, as_function(m)
-    r, z = b.zeros(b.shape[:1], type), b.zeros(b.shape[:1], type)
+def inverse_of(m: object) -> Callable[[Any], Any]:
+    """M as a function from a vector to one of the same shape and library."""
+    apply = _as_function(m)
 
-    def precondition() -> None:
-        result = operand(apply(r), "the result of M")
-        if result.shape not in (b.shape[:1], (b.shape[0], 1), (1, b.shape[0])):
-            raise InputError(f"M turned the shape {b.shape[:1]} into {result.shape}")
-        if result.type & COMPLEX > type & COMPLEX:
+    def checked(r: Any) -> Any:
+        z = operand(apply(r), "the result of M")
+        if z.shape not in ((len(r),), (len(r), 1), (1, len(r))):
+            raise InputError(f"M turned the shape {tuple(r.shape)} into {z.shape}")
+        return operand(r, "r").xp.asarray(z.value).reshape(-1)
+
+    return checked
+
+
+def _hooks(call: Call, type: int, callback: Callback | None, m: object) -> tuple[Any, ...]:
+    """What the session needs to show each iterate, and to apply M."""
+    b, apply = call.leader, None if m is None else inverse_of(m)
+    given = b.zeros(b.shape[:1], type)
+    result = b.zeros(b.shape[:1], type) if apply else given
+
+    def precondition(z: Any) -> None:
+        if operand(z, "the result of M").type & COMPLEX > type & COMPLEX:
             raise TypeError("M is complex and the system is real; convert b to a complex dtype")
-        z[...] = b.xp.asarray(result.value).reshape(-1)
+        result[...] = z
 
-    return precondition, b.export(r, call.stream), b.export(z, call.stream)
+    return (
+        None if callback is None else lambda: callback(b.copy(given, type)),
+        None if apply is None else lambda: precondition(apply(given)),
+        b.export(given, call.stream),
+        b.export(result, call.stream),
+    )
 
 
 def _solve_sparse(
-    call: Call, type: int, op: int, guess: Operand | None, monitor: Monitor | None, m: object = None
+    call: Call,
+    type: int,
+    op: int,
+    guess: Operand | None,
+    monitor: Monitor | None,
+    callback: Callback | None,
+    m: object = None,
 ) -> None:
     b = call.leader
     call.session.solve_sparse(
@@ -84,8 +108,18 @@ def _solve_sparse(
         guess and call.input(guess, type),
         call.output(b.shape[0], type),
         monitor,
-        *(() if m is None else _preconditioner(call, m, type)),
+        *(() if callback is m is None else _hooks(call, type, callback, m)),
     )
+
+
+def _require_single_range(b: Operand) -> None:
+    """Else the solve would be of another b, and pass its check."""
+    least, most = 2.0**-102, 2.0**128
+    if 0 in b.shape:
+        return
+    peaks = b.xp.amax(abs(b.by_columns(b.dense(), b.type)), 0)
+    if (((peaks > 0) & (peaks < least)) | ((peaks >= most) & (peaks < math.inf))).any():
+        raise InputError("b is beyond the range of single precision, which is A's; convert A")
 
 
 @overload
@@ -96,6 +130,7 @@ def solve(
     x0: object = ...,
     M: object = ...,
     monitor: Monitor | None = ...,
+    callback: Callback | None = ...,
     report: Literal[False] = ...,
     **options: object,
 ) -> Any: ...
@@ -107,6 +142,7 @@ def solve(
     x0: object = ...,
     M: object = ...,
     monitor: Monitor | None = ...,
+    callback: Callback | None = ...,
     report: Literal[True],
     **options: object,
 ) -> tuple[Any, Report]: ...
@@ -117,6 +153,7 @@ def solve(
     x0: object = None,
     M: object = None,
     monitor: Monitor | None = None,
+    callback: Callback | None = None,
     report: bool = False,
     **options: object,
 ) -> Any:
@@ -127,7 +164,11 @@ def solve(
     (x, Report).
 
     A sparse solve starts from `x0`. `M`, an approximate inverse of A, replaces the preconditioner
-    that axeb would choose. `monitor(iteration, relative_residual)` hears of each iteration.
+    that axeb would choose. `monitor(iteration, relative_residual)` hears of each iteration, and
+    `callback(x)` gets a copy of each iterate.
+
+    Other keywords are options, such as rtol, max_iter, method, precond and device; help(axeb) lists
+    them. A system that is not solved raises NotSolvedError, and bad input InputError.
     """
     a = matrix(A)
     sides = vectors(b, "b", a.shape[0], a.gpu)
@@ -138,10 +179,10 @@ def solve(
             type |= guess.type & COMPLEX if guess else 0
             call.keep_sparse(a, type)
             call.session.keep_solver()
-            _solve_sparse(call, type, PLAIN, guess, monitor, M)
+            _solve_sparse(call, type, PLAIN, guess, monitor, callback, M)
         else:
-            if not (x0 is M is monitor is None):
-                _refuse_for_dense(x0=x0, M=M, monitor=monitor)
+            if not (x0 is M is monitor is None and callback is None):
+                _refuse_for_dense(x0=x0, M=M, monitor=monitor, callback=callback)
             _solve_dense(call, a, type)
         return call.answer(report)
 
@@ -196,6 +237,7 @@ class Solver(Kept):
         *,
         x0: object = None,
         monitor: Monitor | None = None,
+        callback: Callback | None = None,
         report: bool = False,
         **options: object,
     ) -> Any:
@@ -209,10 +251,12 @@ class Solver(Kept):
         sides, type = self._vectors(b, "b"), self._type
         guess = _guess(None if x0 is None else self._vectors(x0, "x0").value, sides)
         with self._lock, Call(sides, self._options | options, self._session) as call:
+            if sides.type & DOUBLE > type & DOUBLE:
+                _require_single_range(sides)
             if self._is_sparse:
-                _solve_sparse(call, type, _OPS[trans], guess, monitor)
+                _solve_sparse(call, type, _OPS[trans], guess, monitor, callback)
             else:
-                _refuse_for_dense(x0=x0, monitor=monitor)
+                _refuse_for_dense(x0=x0, monitor=monitor, callback=callback)
                 call.session.solve_kept(
                     _OPS[trans], call.input(sides, type), call.output(self.shape[0], type)
                 )

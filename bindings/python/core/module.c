@@ -32,7 +32,19 @@ static PyObject *end_threads(PyObject *module, PyObject *arguments) {
     Py_RETURN_NONE;
 }
 
-static PyMethodDef functions[] = {METHOD(end_threads, METH_NOARGS), {0}};
+static PyObject *option_at(PyObject *module, PyObject *arguments) {
+    int index = 0;
+    (void)module;
+    if (!PyArg_ParseTuple(arguments, "i", &index))
+        return NULL;
+    const axeb_option_info *o = axeb_option_at(index);
+    if (!o)
+        Py_RETURN_NONE;
+    return Py_BuildValue("szss", o->key, o->values, o->default_value, o->help);
+}
+
+static PyMethodDef functions[] = {
+    METHOD(end_threads, METH_NOARGS), METHOD(option_at, METH_VARARGS), {0}};
 
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "axeb._core", .m_size = -1,
                                  .m_methods = functions};

@@ -16,7 +16,8 @@ static double now(void) {
 
 static bool is_idle(const session *s) {
     if (s->caller)
-        PyErr_SetString(PyExc_RuntimeError, "a solver cannot be used from within its own solve");
+        PyErr_SetString(PyExc_RuntimeError, "a solver cannot be used from within its own solve, or "
+                                            "in a process that was forked during one");
     return !s->caller;
 }
 

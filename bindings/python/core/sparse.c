@@ -41,8 +41,8 @@ static axeb_status check_vectors(session *s, axeb_dense r, axeb_dense z) {
 
 typedef struct callbacks {
     session *session;
-    PyObject *monitor, *precondition;
-    axeb_dense r, z; /* which `precondition` reads and writes, so Python never sees the solver's */
+    PyObject *monitor, *observe, *precondition;
+    axeb_dense in, out; /* their input and result, so that Python never sees the solver's vectors */
 } callbacks;
 
 static int monitor(void *user, int64_t iteration, double residual) {
@@ -50,22 +50,34 @@ static int monitor(void *user, int64_t iteration, double residual) {
     return !session_call_back(c->session, c->monitor, "(Ld)", (long long)iteration, residual);
 }
 
+static bool copy_vector(const callbacks *c, void *to, const void *from) {
+    size_t bytes = (size_t)(c->in.rows * c->in.cols) * size_of_type(c->in.type);
+    return axeb_copy(c->session->context, to, from, bytes) == AXEB_OK;
+}
+
+static int observe(void *user, int64_t iteration, const void *x, void *stream) {
+    const callbacks *c = user;
+    (void)iteration, (void)stream;
+    return !copy_vector(c, c->in.values, x) || !session_call_back(c->session, c->observe, "()");
+}
+
 static int precondition(void *user, const void *r, void *z, void *stream) {
     const callbacks *c = user;
-    axeb_context *context = c->session->context;
-    size_t bytes = (size_t)(c->r.rows * c->r.cols) * size_of_type(c->r.type);
     (void)stream;
-    return axeb_copy(context, c->r.values, r, bytes) != AXEB_OK ||
+    return !copy_vector(c, c->in.values, r) ||
            !session_call_back(c->session, c->precondition, "()") ||
-           axeb_copy(context, z, c->z.values, bytes) != AXEB_OK;
+           !copy_vector(c, z, c->out.values);
 }
 
 static axeb_status attach(session *s, callbacks *c) {
     (void)axeb_solver_set_monitor(s->solver, c->monitor == Py_None ? NULL : monitor, c);
-    if (c->precondition == Py_None)
+    (void)axeb_solver_set_observer(s->solver, c->observe == Py_None ? NULL : observe, c);
+    if (c->observe == Py_None && c->precondition == Py_None)
         return AXEB_OK;
-    axeb_status status = check_vectors(s, c->r, c->z);
-    return status == AXEB_OK ? axeb_solver_set_preconditioner(s->solver, precondition, c) : status;
+    axeb_status status = check_vectors(s, c->in, c->out);
+    if (status != AXEB_OK || c->precondition == Py_None)
+        return status;
+    return axeb_solver_set_preconditioner(s->solver, precondition, c);
 }
 
 PyObject *keep_solver(session *s, PyObject *arguments) {
@@ -78,10 +90,10 @@ PyObject *keep_solver(session *s, PyObject *arguments) {
 PyObject *solve_sparse(session *s, PyObject *arguments) {
     int op = 0;
     axeb_dense b, guess, x;
-    callbacks c = {.session = s, .precondition = Py_None};
-    if (!PyArg_ParseTuple(arguments, "iO&O&O&O|OO&O&", &op, to_dense, &b, to_dense, &guess,
-                          to_dense, &x, &c.monitor, &c.precondition, to_dense, &c.r, to_dense,
-                          &c.z) ||
+    callbacks c = {.session = s, .observe = Py_None, .precondition = Py_None};
+    if (!PyArg_ParseTuple(arguments, "iO&O&O&O|OOO&O&", &op, to_dense, &b, to_dense, &guess,
+                          to_dense, &x, &c.monitor, &c.observe, &c.precondition, to_dense, &c.in,
+                          to_dense, &c.out) ||
         !session_enter(s))
         return NULL;
     axeb_status status = attach(s, &c);
