@@ -141,12 +141,15 @@ static void make_splitting_lanes(struct dense_state *d) {
         partition_confine(d->partition, &d->splitting[k], priority_of(k));
 }
 
-/* The urgent lane's products have few columns, so it takes a third of the room. */
+/* The urgent lane's products have few columns, so it takes a third of the room. cuBLASLt wants
+ * more alignment than a caller's allocator gives. */
 static axeb_status overlap_splitting(queue *q, loan room, lane_work *work, void *argument) {
     enum { ALIGNMENT = 1024 };
     struct dense_state *d = gpu_of(q)->dense;
     if (!d->splitting[URGENT].tools)
         make_splitting_lanes(d);
+    int64_t skipped = (int64_t)(-(uintptr_t)room.address % ALIGNMENT);
+    room = (loan){(char *)room.address + skipped, room.bytes - skipped};
     int64_t third = room.bytes / 3 / ALIGNMENT * ALIGNMENT;
     d->tools[URGENT].room = (loan){room.address, third};
     d->tools[BULK].room = (loan){(char *)room.address + third, room.bytes - third};
