@@ -15,7 +15,7 @@
 #include "gpu.h"
 #include "harness.h"
 
-enum { MOST_TESTS = 2048, EXIT_SKIPPED = 77 };
+enum { EXIT_SKIPPED = 77 };
 
 typedef struct variant {
     char name[128];
@@ -24,7 +24,7 @@ typedef struct variant {
     bool gpu_arrays;
 } variant;
 
-static variant variants[MOST_TESTS];
+static variant *variants;
 static size_t variant_count;
 
 static const char *device_under_test(void) {
@@ -40,8 +40,10 @@ static void enrol_in_types(const char *name, void (*body)(void), int where, bool
     for (int type = AXEB_FLOAT; type <= AXEB_COMPLEX_DOUBLE; type++) {
         if (!(where & 1 << type))
             continue;
-        if (variant_count == MOST_TESTS)
+        variant *more = realloc(variants, (variant_count + 1) * sizeof *variants);
+        if (!more)
             abort();
+        variants = more;
         variant *v = &variants[variant_count++];
         *v = (variant){.body = body, .type = (axeb_type)type, .gpu_arrays = gpu_arrays};
         snprintf(v->name, sizeof v->name, "%s/%c/%s", name, "sdcz"[type - AXEB_FLOAT],
@@ -98,7 +100,10 @@ int main(int argc, char **argv) {
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 256 << 20);
 
-    static struct CMUnitTest tests[MOST_TESTS];
+    static struct CMUnitTest *tests;
+    tests = calloc(variant_count, sizeof *tests);
+    if (!tests)
+        abort();
     size_t count = 0;
     for (variant *v = variants; v < variants + variant_count; v++)
         if (is_chosen(v->name, argv + 1))
