@@ -80,12 +80,14 @@ template <class V, int COUNT>
 __device__ V transposed_sum(V (&x)[COUNT]) {
 #pragma unroll
     for (int half = COUNT / 2; half > 0; half /= 2) {
-        bool upper = lane_index() & half;
 #pragma unroll
         for (int i = 0; i < COUNT / 2; i++)
-            if (i < half)
-                x[i] = (upper ? x[i + half] : x[i]) +
-                       from_other_lane(upper ? x[i] : x[i + half], half);
+            if (i < half) {
+                V kept = x[i], given = x[i + half];
+                if (lane_index() & half)
+                    kept = given, given = x[i];
+                x[i] = kept + from_other_lane(given, half);
+            }
     }
 #pragma unroll
     for (int distance = COUNT; distance < WARP; distance *= 2)
@@ -131,28 +133,40 @@ struct band_sums {
                                   [&](int s, int c, int i) { parts[warp][c][i] = sums[s][c]; });
     }
 
-    // Where columns are, a lane takes one, and its warp some rows. So each row has SLOTS parts.
+    // Where columns are, lanes take those, and each warp some rows. So every warp needs all of a
+    // band's unknowns, which go through the first two parts in turn. The sums are the last part.
     template <class T>
     __device__ void add_across(const lower_system<V, T> &t, int band, const V *posted) {
-        constexpr int ROWS = SHARE * SLOTS;
-        int slot = threadIdx.x / WARP % SLOTS, top = threadIdx.x / BAND * ROWS, lane = lane_index();
-        V sums[ROWS] = {}, own = V(0);
-        if (int row = band * BAND + top + lane; slot == 0 && lane < ROWS && row < t.order)
-            own = t.side(row, 0);
+        int top = threadIdx.x / WARP * SHARE, first = band * BAND + top, lane = lane_index();
+        V sums[COLUMNS][SHARE];
+#pragma unroll
+        for (int c = 0; c < COLUMNS; c++)
+#pragma unroll
+            for (int i = 0; i < SHARE; i++)
+                sums[c][i] =
+                    lane == i && c < t.columns && first + i < t.order ? t.side(first + i, c) : V(0);
         for (int earlier = 0; earlier < band; earlier++) {
-            int col = earlier * BAND + slot * WARP + lane;
-            V entries[ROWS];
+            V entries[SLOTS][SHARE];
 #pragma unroll
-            for (int i = 0; i < ROWS; i++)
-                entries[i] = t(band * BAND + top + i, col);
-            V known = await(posted + col, band - earlier);
+            for (int s = 0; s < SLOTS; s++)
 #pragma unroll
-            for (int i = 0; i < ROWS; i++)
-                sums[i] = minus_product(sums[i], entries[i], known);
+                for (int i = 0; i < SHARE; i++)
+                    entries[s][i] = t(first + i, earlier * BAND + s * WARP + lane);
+            auto &known = parts[earlier % 2];
+            if (int k = threadIdx.x; k < BAND * COLUMNS)
+                known[k % COLUMNS][k / COLUMNS] =
+                    await(posted + earlier * BAND * COLUMNS + k, band - earlier);
+            __syncthreads();
+            each_held<SLOTS, COLUMNS>(BAND, COLUMNS, [&](int s, int c, int k) {
+#pragma unroll
+                for (int i = 0; i < SHARE; i++)
+                    sums[c][i] = minus_product(sums[c][i], entries[s][i], known[c][k]);
+            });
         }
-        V total = transposed_sum(sums);
-        if (lane < ROWS)
-            parts[slot][0][top + lane] = own + total;
+#pragma unroll
+        for (int c = 0; c < COLUMNS; c++)
+            if (V total = transposed_sum(sums[c]); lane < SHARE)
+                parts[TEAM - 1][c][top + lane] = total;
     }
 };
 
@@ -182,8 +196,7 @@ __global__ void __launch_bounds__(threads_for(BAND), BAND == TALL_BAND          
             shared.corner[k][i] = k < i ? t(row, top + k) * inverse[s] : V(0);
     }
 
-    bool across = COLUMNS == 1 && t.is_transposed;
-    if (across)
+    if (t.is_transposed)
         shared.add_across(t, band, posted);
     else
         shared.add_down(t, band, posted);
@@ -197,7 +210,7 @@ __global__ void __launch_bounds__(threads_for(BAND), BAND == TALL_BAND          
     for (int s = 0; s < SLOTS; s++) {
 #pragma unroll
         for (int from = 0; from < sums::TEAM; from++)
-            if (from < SLOTS || !across)
+            if (from == sums::TEAM - 1 || !t.is_transposed)
                 rest[s][0] += shared.parts[from][warp][s * WARP + lane];
         x[s][0] = rest[s][0] * inverse[s];
     }
