@@ -60,8 +60,8 @@ static axeb_status require_finite(const direct *d) {
     int32_t i = 0;
     while (a->offsets[i + 1] <= p)
         i++;
-    return FAIL(d->queue->message, AXEB_NON_FINITE, "A(%d, %d) is not finite", i + 1,
-                a->columns[p] + 1);
+    return FAIL(d->queue->message, AXEB_NON_FINITE, "A(%d, %d) is not finite", i + d->plan.base,
+                a->columns[p] + d->plan.base);
 }
 
 static axeb_status bring_plan_up_to_date(direct *d) {
@@ -76,9 +76,9 @@ static axeb_status bring_plan_up_to_date(direct *d) {
     return AXEB_OK;
 }
 
-static axeb_status analyse(direct *d, int64_t budget) {
+static axeb_status analyse(direct *d, int base, int64_t budget) {
     int32_t n = d->a.rows;
-    TRY(plan_init(&d->plan, d->queue, d->cpu, &d->a, budget));
+    TRY(plan_init(&d->plan, d->queue, d->cpu, &d->a, base, budget));
     TRY(TAKE(&d->memory, d->rows, n));
     TRY(TAKE(&d->memory, d->columns, n));
     TRY(arena_take(&d->memory, &d->x, n, type_size(d->a.type)));
@@ -88,11 +88,12 @@ static axeb_status analyse(direct *d, int64_t budget) {
     return bring_plan_up_to_date(d);
 }
 
-axeb_status direct_analyse(queue *q, queue *cpu, const csr *a, int64_t budget, direct **out) {
+axeb_status direct_analyse(queue *q, queue *cpu, const csr *a, int base, int64_t budget,
+                           direct **out) {
     direct *d = NULL;
     TRY(NEW_OWNER(q->host, d));
     d->queue = q, d->cpu = cpu, d->source = a, d->a = *a;
-    axeb_status status = analyse(d, budget);
+    axeb_status status = analyse(d, base, budget);
     if (status == AXEB_OK)
         *out = d;
     else
@@ -159,7 +160,7 @@ static axeb_status factor_scaled(direct *d, arena *scratch) {
     if (status == AXEB_SINGULAR)
         return FAIL(d->queue->message, status,
                     "the matrix is singular: elimination leaves nothing of row %d",
-                    d->rows[stuck] + 1);
+                    d->rows[stuck] + d->plan.base);
     return status;
 }
 

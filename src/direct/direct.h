@@ -13,8 +13,10 @@ typedef struct forecast {
 } forecast;
 
 /* Studies square `a`, which is in q's memory and outlives the result, at a small part of the cost
- * of factoring it. `cpu` may be q. The factors may take `budget` bytes. */
-axeb_status direct_analyse(queue *q, queue *cpu, const csr *a, int64_t budget, direct **out);
+ * of factoring it. `cpu` may be q. Messages count from `base`. The factors may take `budget` bytes.
+ */
+axeb_status direct_analyse(queue *q, queue *cpu, const csr *a, int base, int64_t budget,
+                           direct **out);
 void direct_destroy(direct *d);
 
 forecast direct_forecast(const direct *d);

@@ -11,8 +11,9 @@ static const double strong_diagonal = 0.01, fair_pivot = 0.001;
 
 static const forecast impossible = {INFINITY, INFINITY};
 
-axeb_status plan_init(plan *p, queue *q, queue *cpu, const csr *a, int64_t budget) {
-    *p = (plan){{.heap = cpu->host}, q, cpu, a, budget, .lone_row = -1, .ordered_for = -1};
+axeb_status plan_init(plan *p, queue *q, queue *cpu, const csr *a, int base, int64_t budget) {
+    *p = (plan){{.heap = cpu->host}, q, cpu, a, budget, .base = base, .lone_row = -1,
+                .ordered_for = -1};
     TRY(TAKE(&p->memory, p->balanced.rows, a->rows));
     TRY(TAKE(&p->memory, p->balanced.columns, a->rows));
     TRY(TAKE(&p->memory, p->matched.rows, a->rows));
@@ -194,7 +195,7 @@ axeb_status plan_check(const plan *p) {
     if (p->lone_row >= 0)
         return FAIL(m, AXEB_SINGULAR,
                     "the matrix is singular: its nonzeros leave no column for row %d",
-                    p->lone_row + 1);
+                    p->lone_row + p->base);
     if (isfinite(p->cost.seconds))
         return AXEB_OK;
     if (p->why_not_sparse.text[0])

@@ -18,6 +18,7 @@ typedef struct plan {
     scales balanced, matched; /* the first equilibrate, and the second are from match_rows() */
     bool is_matched;          /* the second suit the diagonal, and the first do not */
     int32_t *diagonal;        /* for each column, the row that it is matched with */
+    int base;                 /* that messages count from */
     int32_t lone_row;         /* one that no column is left for, or -1 */
 
     enum { MATCHED_PIVOTS, OWN_PIVOTS, ANY_PIVOTS } pivots;
@@ -29,7 +30,7 @@ typedef struct plan {
 } plan;
 
 /* `a` outlives the plan, whose memory must be cleared even after a failure. */
-axeb_status plan_init(plan *p, queue *q, queue *cpu, const csr *a, int64_t budget);
+axeb_status plan_init(plan *p, queue *q, queue *cpu, const csr *a, int base, int64_t budget);
 
 /* For a's present values, so many of which are not zero. It keeps the orders if they still suit. */
 axeb_status plan_update(plan *p, int64_t nonzeros);

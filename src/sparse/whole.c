@@ -7,8 +7,9 @@ void whole_free(whole_factors *w) {
 }
 
 axeb_status whole_analyse(whole_factors *w, int64_t budget) {
-    return w->direct ? AXEB_OK
-                     : direct_analyse(w->a->queue, w->cpu, &w->a->csr, budget, &w->direct);
+    return w->direct
+               ? AXEB_OK
+               : direct_analyse(w->a->queue, w->cpu, &w->a->csr, w->a->base, budget, &w->direct);
 }
 
 /* `made` is how a factorization went. */

@@ -95,7 +95,7 @@ void rig_values(rig *r, formula *entry) {
 
 direct *rig_factor(rig *r) {
     direct *d = NULL;
-    assert_ok(direct_analyse(r->q, r->cpu, &r->resident, INT64_MAX, &d));
+    assert_ok(direct_analyse(r->q, r->cpu, &r->resident, 1, INT64_MAX, &d));
     assert_ok(direct_factor(d));
     return d;
 }

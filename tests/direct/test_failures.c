@@ -6,7 +6,7 @@ enum { SPARSE_ROWS = 400, DENSE_ROWS = 12 };
 static void assert_refused(rig *r, int64_t budget, axeb_status status, const char *words) {
     direct *d = NULL;
     double error = 0;
-    assert_ok(direct_analyse(r->q, r->cpu, &r->resident, budget, &d));
+    assert_ok(direct_analyse(r->q, r->cpu, &r->resident, 1, budget, &d));
     assert_int_equal(direct_factor(d), status);
     assert_says(r, words);
     assert_int_equal(rig_solve(r, d, AXEB_PLAIN, &error), AXEB_BAD_ARGUMENT);
@@ -82,7 +82,7 @@ static void direct_keeps_to_its_budget(void **state) {
     int64_t needed = (int64_t)direct_forecast(d).bytes + 1;
     direct_destroy(d);
     assert_refused(&r, needed / 2, AXEB_OUT_OF_MEMORY, "the factors need about");
-    assert_ok(direct_analyse(r.q, r.cpu, &r.resident, needed, &d));
+    assert_ok(direct_analyse(r.q, r.cpu, &r.resident, 1, needed, &d));
     assert_ok(direct_factor(d));
     direct_destroy(d);
     rig_close(&r);
@@ -119,7 +119,7 @@ static void direct_stops_superlu_at_the_budget(void **state) {
 static axeb_status do_everything(rig *r, direct **d) {
     bool changed = false;
     double estimate = 0;
-    TRY(direct_analyse(r->q, r->cpu, &r->resident, INT64_MAX, d));
+    TRY(direct_analyse(r->q, r->cpu, &r->resident, 1, INT64_MAX, d));
     TRY(direct_factor(*d));
     TRY(direct_condition(*d, &estimate));
     return direct_harden(*d, &changed);

@@ -80,7 +80,7 @@ static void direct_keeps_the_symmetry_of_a_saddle_point(void **state) {
     rig_open(&r);
     rig_matrix(&r, AXEB_DOUBLE, 4 * NODES, flows);
     direct *d = NULL;
-    assert_ok(direct_analyse(r.q, r.cpu, &r.resident, INT64_MAX, &d));
+    assert_ok(direct_analyse(r.q, r.cpu, &r.resident, 1, INT64_MAX, &d));
     int64_t forecast_entries = direct_entries(d);
     assert_ok(direct_factor(d));
     assert_in_range(direct_entries(d), 0.97 * (double)forecast_entries, forecast_entries);

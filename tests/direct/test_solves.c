@@ -100,7 +100,7 @@ static void direct_follows_new_values(void **state) {
     rig_open(&r);
     rig_matrix(&r, AXEB_COMPLEX_DOUBLE, SPARSE_ROWS, without_lower_band);
     direct *d = NULL;
-    assert_ok(direct_analyse(r.q, r.cpu, &r.resident, INT64_MAX, &d));
+    assert_ok(direct_analyse(r.q, r.cpu, &r.resident, 1, INT64_MAX, &d));
     formula *const steps[] = {mesh, tiny_mesh, swapped_in_pairs, without_lower_band};
     int64_t allocations[4];
     for (int k = 0; k < 4; k++) {
@@ -182,7 +182,7 @@ static void without_superlu_dense_factors_serve_where_they_fit(void **state) {
     rig_matrix(&r, AXEB_DOUBLE, SPARSE_ROWS, shuffled_mesh);
     check_both_ways(&r, "dense LU");
     direct *d = NULL;
-    assert_ok(direct_analyse(r.q, r.cpu, &r.resident, 1000000, &d));
+    assert_ok(direct_analyse(r.q, r.cpu, &r.resident, 1, 1000000, &d));
     assert_true(isinf(direct_forecast(d).seconds));
     assert_int_equal(direct_factor(d), AXEB_OUT_OF_MEMORY);
     assert_says(&r, "this build has no SuperLU");

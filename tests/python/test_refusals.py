@@ -187,6 +187,13 @@ def test_singular_is_numpys_error_without_an_iterate():
     assert (caught.value.status, caught.value.x) == ("singular", None)
 
 
+def test_a_direct_solve_counts_rows_from_zero():
+    a = grid(2).tolil()
+    a[2] = 0
+    with pytest.raises(axeb.SingularError, match=r"row 2\b"):
+        axeb.solve(a, np.ones(4), method="direct")
+
+
 def test_an_error_carries_the_best_iterate_also_through_pickle():
     a, b = grid(20), random(400)
     with pytest.raises(axeb.ConvergenceError) as caught:
