@@ -95,7 +95,7 @@ static void direct_stops_superlu_at_the_budget(void **state) {
     plan p;
     rig_open(&r);
     rig_matrix(&r, AXEB_DOUBLE, SPARSE_ROWS, mesh);
-    assert_ok(plan_init(&p, r.cpu, r.cpu, &r.a, INT64_MAX));
+    assert_ok(plan_init(&p, r.cpu, r.cpu, &r.a, 1, INT64_MAX));
     assert_ok(plan_update(&p, r.a.nnz));
     assert_non_null(p.library);
     lu_task task = {&r.a, 1, {1, 1}, INT64_MAX};
