@@ -98,6 +98,25 @@ static axeb_status correct_once(const checked_lu *c, view x) {
     return find_residual(c, x);
 }
 
+static axeb_status test_as_dsgesv(const checked_lu *c, view x) {
+    const factored_system *s = &c->system;
+    double *a_norm = &s->a->infinity_norms[s->op != AXEB_PLAIN];
+    line_measure line;
+    if (*a_norm == 0)
+        TRY(s->a->entries->norm(s->a, s->op == AXEB_PLAIN ? AXEB_NORM_INFINITY : AXEB_NORM_ONE,
+                                a_norm));
+    for (int64_t j = 0; j < x.cols; j++) {
+        TRY(gauge_line(&c->gauge, x, false, j, &line));
+        c->x_norms[j] = line.largest;
+    }
+    for (int64_t j = 0; j < x.cols; j++) {
+        TRY(gauge_line(&c->gauge, c->residual, false, j, &line));
+        c->refinement.columns[j].latest_falls_short =
+            excess_in_dsgesv(x, line.largest, *a_norm, c->x_norms[j]) > 1;
+    }
+    return AXEB_OK;
+}
+
 static axeb_status correct(void *solver) {
     const checked_lu *c = solver;
     const factored_system *s = &c->system;
@@ -105,6 +124,8 @@ static axeb_status correct(void *solver) {
     TRY(s->narrow ? minimize_residuals(s->narrow, s->op, s->b, (iterate){r->latest, c->residual},
                                        &c->report->iterations)
                   : correct_once(c, r->latest));
+    if (s->fell_back)
+        TRY(test_as_dsgesv(c, r->latest));
     TRY(measure_with_residual(c, r->latest));
     for (int64_t j = 0; j < r->latest.cols; j++)
         r->errors[j] = backward_error(r->residuals[j], s->a->frobenius_norm, c->x_norms[j],

@@ -13,6 +13,7 @@ typedef struct factored_system {
     operand *a;
     view b;
     narrowed *narrow; /* the same as `a` if its factors are in single precision, or else NULL */
+    bool fell_back;   /* from such factors, so X is to pass dsgesv's test all the same */
 } factored_system;
 
 typedef struct checked_lu {

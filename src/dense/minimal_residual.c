@@ -106,17 +106,17 @@ static double worse(double a, double b) {
     return a > b || isnan(a) ? a : b;
 }
 
-/* dsgesv's epsilon is half of ours. The checked solve has a test of its own too, in 2-norms. */
+/* The checked solve has a test of its own too, in 2-norms. */
 static double excess_of(const descent *d, bool scaled, line_measure r, line_measure x) {
     const line_scales *rows = d->equations;
     if (!isfinite(r.sum) || !isfinite(x.sum))
         return NAN;
-    double error =
-        2 * backward_error(r.largest, scaled ? rows->scaled_norm : rows->norm, x.largest, 0);
-    if (!scaled)
-        error = fmax(error, backward_error(squares_norm(r.squares), d->n->operand.frobenius_norm,
-                                           squares_norm(x.squares), 0));
-    return error / rounding_level(d->b);
+    if (scaled)
+        return excess_in_dsgesv(d->b, r.largest, rows->scaled_norm, x.largest);
+    double error = backward_error(squares_norm(r.squares), d->n->operand.frobenius_norm,
+                                  squares_norm(x.squares), 0);
+    return fmax(excess_in_dsgesv(d->b, r.largest, rows->norm, x.largest),
+                error / rounding_level(d->b));
 }
 
 static double excess_of_probe(descent *d, line_measure r) {

@@ -16,8 +16,8 @@ struct operand {
     int64_t wide_columns; /* as in lu_plan */
     loan room;            /* for lu_settings */
 
-    /* Each is 0 until a solve has found it. The conditions are of A and of its transposes. */
-    double frobenius_norm, conditions[2];
+    /* Each is 0 until a solve has found it. The pairs are of A and of its transposes. */
+    double frobenius_norm, infinity_norms[2], conditions[2];
 };
 
 typedef struct operand_entries {

@@ -51,18 +51,25 @@ typedef struct headway {
     bool halved, unfinished; /* each is true of some column's error */
 } headway;
 
+static bool is_finished(const refinement *r, const column_errors *c) {
+    return c->backward <= r->aim && !c->falls_short;
+}
+
 /* Notes column j of the latest iterate, and tells whether it is the best so far. */
 static bool is_better(refinement *r, int64_t j, headway *h) {
     column_errors *c = &r->columns[j];
     double before = c->backward, error = r->errors[j];
-    if (before <= r->aim || isnan(error))
+    if (is_finished(r, c) || isnan(error))
         return false;
     c->was_finite = true;
-    if (error < before)
+    bool gains = error < before || (error <= r->aim && !c->latest_falls_short);
+    if (gains) {
         c->backward = error, c->residual = r->residuals[j];
+        c->falls_short = c->latest_falls_short;
+    }
     h->halved |= error <= before / 2;
-    h->unfinished |= c->backward > r->aim;
-    return error < before;
+    h->unfinished |= !is_finished(r, c);
+    return gains;
 }
 
 /* Neighbouring columns are copied together. */

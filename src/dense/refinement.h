@@ -9,6 +9,9 @@
 typedef struct column_errors {
     double b_norm, residual, backward;
     bool was_finite; /* some iterate and its residual were */
+
+    /* It misses a further test of the solver's. A correction may say so of the latest iterate. */
+    bool falls_short, latest_falls_short;
 } column_errors;
 
 typedef struct refinement {
@@ -36,9 +39,16 @@ axeb_status refinement_run(refinement *r, int64_t columns, correction *correct, 
 /* residual / (a x + b), for norms of any size. It is NaN unless the residual is finite. */
 double backward_error(double residual, double a, double x, double b);
 
-/* The backward error that refinement aims for: that of LAPACK's dsgesv. */
+/* The backward error that refinement aims for. */
 static inline double rounding_level(view a) {
     return sqrt((double)larger(a.rows, a.cols)) * type_epsilon(a.type);
+}
+
+/* LAPACK's dsgesv wants this to be at most 1. The norms are infinity norms, and its epsilon is half
+ * of ours. */
+static inline double excess_in_dsgesv(view like, double residual, double a, double x) {
+    return 2 * backward_error(residual, a, x, 0) / sqrt((double)like.rows) /
+           type_epsilon(like.type);
 }
 
 #endif

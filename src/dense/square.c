@@ -29,7 +29,7 @@ static axeb_status take_factors(square *s) {
 static axeb_status solve(square *s, const options *o, axeb_op op, axeb_report *report, view *x) {
     view b = s->task.b;
     factored_system system = {op, s->task.narrow ? &s->narrow.operand : &s->whole.operand, b,
-                              s->task.narrow ? &s->narrow : NULL};
+                              s->task.narrow ? &s->narrow : NULL, s->account.fell_back};
     checked_lu c;
     workspace_free(&s->vectors);
     if (!s->has_factors) {

@@ -22,7 +22,8 @@ axeb_status grid_square_equip(grid_square *s, factor_call *c, const spread *orig
     TRY(workspace_take_packed(w, whole, &s->b));
     TRY(grid_operand_equip(&s->operand, w, &c->tools, b, plan_vectors(&c->task, c->plan)));
     s->narrow.operand.ruling = s->operand.operand.ruling;
-    factored_system system = {c->request->op, &s->operand.operand, .b = s->b};
+    factored_system system = {c->request->op, &s->operand.operand, .b = s->b,
+                              .fell_back = s->account.fell_back};
     if (c->plan.narrow)
         system.a = &s->narrow.operand, system.narrow = &s->narrow;
     return checked_lu_init(&s->checked, w, c->options, system, report);
