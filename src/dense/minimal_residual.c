@@ -145,6 +145,15 @@ static axeb_status note_excess(descent *d) {
     return d->n->equilibration.is_even ? AXEB_OK : raise_excess(d, true, excess);
 }
 
+/* The first cycle cannot get below the rounding of B, which is about the aim if A is nearly
+ * diagonal. */
+static bool has_reached_rounding(const descent *d) {
+    static const double near_the_aim = 4;
+    double excess = d->excess[d->steps];
+    return d->steps > 0 && d->in_cycle == d->steps && excess <= near_the_aim &&
+           excess > d->excess[d->steps - 1] / 2;
+}
+
 /* The first step says nothing of the rate. */
 static axeb_status require_hope(const descent *d) {
     message *m = d->queue->message;
@@ -184,7 +193,8 @@ static axeb_status descend(descent *d) {
             return AXEB_OK;
         if (!passes)
             TRY(require_hope(d));
-        TRY(passes || d->in_cycle == STEPS_IN_A_CYCLE ? begin_cycle(d) : take_step(d));
+        bool cycle_ends = passes || d->in_cycle == STEPS_IN_A_CYCLE || has_reached_rounding(d);
+        TRY(cycle_ends ? begin_cycle(d) : take_step(d));
     }
 }
 

@@ -166,7 +166,8 @@ static long double complex *long_residual(dense x, axeb_op op, dense a, dense b)
     return r;
 }
 
-/* One more epsilon stands for the rounding in axeb's own residual. */
+/* The rest stands for the rounding in axeb's own residual, whose partial sums may all be as large
+ * as b. */
 const char *flaw_in_refined(dense x, axeb_op op, dense a, dense b) {
     int64_t n = a.rows;
     long double level = (sqrtl((long double)n) + 1) * 0x1p-53L * largest_row_sum(op, a);
@@ -176,10 +177,13 @@ const char *flaw_in_refined(dense x, axeb_op op, dense a, dense b) {
         double x_norm = 0;
         for (int64_t i = 0; i < n; i++)
             x_norm = worse(x_norm, cabs(get(x, i, k)));
-        for (int64_t i = 0; i < n; i++)
-            if (!isfinite(x_norm) || !(cabsl(r[i]) <= level * x_norm))
+        for (int64_t i = 0; i < n; i++) {
+            long double allowed =
+                level * x_norm + 2 * sqrtl((long double)n) * 0x1p-53L * cabs(get(b, i, k));
+            if (!isfinite(x_norm) || !(cabsl(r[i]) <= allowed))
                 return flaw("the residual is %Lg at (%ld, %ld), where %Lg is allowed", cabsl(r[i]),
-                            i + 1, k + 1, level * x_norm);
+                            i + 1, k + 1, allowed);
+        }
     }
     return NULL;
 }

@@ -17,7 +17,7 @@ static void check_refined_soon(axeb_op op, dense a, int64_t columns) {
     release_deferred(mark);
 }
 
-/* The status, the message and every bit of X. Gives the report of "refine". */
+/* A solution may have been corrected further. Gives the report of "refine". */
 static axeb_report ended_as_lu(dense a, dense b, axeb_status status) {
     char message[256] = {0};
     checked expected = solve_by("lu", AXEB_PLAIN, a, b);
@@ -25,9 +25,8 @@ static axeb_report ended_as_lu(dense a, dense b, axeb_status status) {
     strncpy(message, status ? axeb_message(test.context) : "", sizeof message - 1);
     checked c = solve_by("refine", AXEB_PLAIN, a, b);
     assert_fails(c.status, status, message);
-    assert_flawless(difference(c.x, expected.x));
+    assert_flawless(status ? difference(c.x, expected.x) : flaw_in_refined(c.x, AXEB_PLAIN, a, b));
     assert_string_equal(c.report.warning, expected.report.warning);
-    assert_memory_equal(&c.report.backward_error, &expected.report.backward_error, sizeof(double));
     assert_memory_equal(&c.report.condition_estimate, &expected.report.condition_estimate,
                         sizeof(double));
     return c.report;
@@ -162,6 +161,21 @@ TEST(lu_refine_estimates_a_condition_that_symmetry_hides, IN_DOUBLE_TYPES) {
         check_refined(c, op, a, b);
         assert_in_range((int64_t)c.report.condition_estimate, 1 << 14, 1 << 21);
     }
+}
+
+TEST(lu_refine_does_not_stall_on_a_nearly_diagonal_matrix, IN_DOUBLE_TYPES) {
+    dense a = near_identity(12), b = random_dense(a.rows, 100, 2);
+    checked c = solve_by("refine", AXEB_PLAIN, a, b);
+    assert_ok(c.status);
+    assert_false(c.report.fell_back);
+    assert_flawless(flaw_in_refined(c.x, AXEB_PLAIN, a, b));
+}
+
+/* LU's own test, in 2-norms, overlooks this much growth. */
+TEST(lu_refine_holds_a_fallback_to_its_own_bound, IN_DOUBLE_TYPES) {
+    dense a = grade(wilkinson(10), -1016, 0, 0), b = grade(random_dense(a.rows, 50, 2), -500, 0, 0);
+    assert_non_null(flaw_in_refined(solve_by("lu", AXEB_PLAIN, a, b).x, AXEB_PLAIN, a, b));
+    check_fell_back(ended_as_lu(a, b, AXEB_OK), "cannot be scaled");
 }
 
 TEST(lu_refine_sees_early_that_it_will_not_converge, IN_DOUBLE_TYPES) {
