@@ -9,6 +9,10 @@
 axeb_status solve_sparse(cli *c, outcome *o);
 axeb_status solve_dense(cli *c, outcome *o);
 
+/* For sparse solves, here or on ranks: a stop leaves the later columns of X with their guess. */
+void put_guess_in_x(outcome *o);
+void explain_stop(cli *c, const outcome *o, int64_t column);
+
 static inline bool is_unsolved(axeb_status status) {
     return status / 100 == 1;
 }

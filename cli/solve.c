@@ -122,6 +122,13 @@ static bool name_unsolved(const char *path, axeb_status solved, char name[PATH_M
     return false;
 }
 
+/* An iteration that was stopped before its first step has only the guess. */
+static bool has_best_iterate(const outcome *o, axeb_status solved) {
+    bool is_guess = solved == AXEB_STOPPED && o->method == BY_SPARSE && o->total.iterations == 0;
+    return is_unsolved(solved) && !is_guess && o->columns_done > 0 &&
+           o->columns_done == o->system.b.count;
+}
+
 /* A solve that reached a device is drawn, however it ended. */
 static axeb_status plot(cli *c, outcome *o, axeb_status solved) {
     if (!o->convergence || !*o->placement.device)
@@ -139,8 +146,8 @@ static axeb_status run(cli *c) {
     const char *path = c->flags[OUTPUT];
     char unsolved[PATH_MAX];
     axeb_status status = solved == AXEB_OK && path ? write_x(c, &o, path) : solved;
-    if (is_unsolved(solved) && path && o.columns_done > 0 && o.columns_done == o.system.b.count &&
-        name_unsolved(path, solved, unsolved) && write_x(c, &o, unsolved) == AXEB_OK)
+    if (path && has_best_iterate(&o, solved) && name_unsolved(path, solved, unsolved) &&
+        write_x(c, &o, unsolved) == AXEB_OK)
         explain(c, "the best iterate is in %s, and %s was not written", unsolved, path);
 
     report_outcome(c, &o, solved);

@@ -6,23 +6,32 @@
 #include "options.h"
 #include "ranks.h"
 
-/* One guess may serve all the columns, so they start in X. */
-static axeb_status solve_columns(cli *c, outcome *o, axeb_solver *solver) {
+void put_guess_in_x(outcome *o) {
     const linear_system *s = &o->system;
     int64_t length = s->a.rows * s->a.width;
     for (int64_t k = 0; k < s->b.count && s->guess.values; k++)
         memcpy(o->x + k * length, system_column(s, &s->guess, k), (size_t)length * sizeof *o->x);
+}
 
+void explain_stop(cli *c, const outcome *o, int64_t column) {
+    if (o->system.b.count > 1)
+        explain(c,
+                "that was at right-hand side %" PRId64 " of %" PRId64
+                ", and any later ones keep their guess",
+                column + 1, o->system.b.count);
+}
+
+/* One guess may serve all the columns, so they start in X. */
+static axeb_status solve_columns(cli *c, outcome *o, axeb_solver *solver) {
+    const linear_system *s = &o->system;
+    put_guess_in_x(o);
     axeb_dense b = system_b(s), x = system_x(s, o->x);
     axeb_report report = {.size = sizeof report};
     axeb_status status =
         library(c, axeb_solver_solve_many(solver, system_op(s), &b, s->guess.values ? &x : NULL, &x,
                                           &report));
-    if (status == AXEB_STOPPED && s->b.count > 1)
-        explain(c,
-                "that was at right-hand side %" PRId64 " of %" PRId64
-                ", and any later ones keep their guess",
-                c->heard.column + 1, s->b.count);
+    if (status == AXEB_STOPPED)
+        explain_stop(c, o, c->heard.column);
     outcome_add(o, &report);
     if (has_x(status, &report))
         o->columns_done = s->b.count;

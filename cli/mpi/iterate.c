@@ -63,10 +63,11 @@ static axeb_status send_to_devices(cli *c, share *mine) {
 }
 
 /* A column that falls short does not stop the others, so that the best iterate is whole. The first
- * such failure is the one reported, unless a worse one ends the run. */
+ * such failure is the one reported, unless a stop or a worse one ends the run. */
 static axeb_status solve_columns(cli *c, outcome *o, axeb_grid_solver *solver) {
     const linear_system *s = &o->system;
     axeb_status first_failure = AXEB_OK;
+    put_guess_in_x(o);
     for (int64_t k = 0; k < s->b.count; k++) {
         axeb_report report = {.size = sizeof report};
         axeb_status status = axeb_mpi_solver_solve(solver, system_column(s, &s->b, k),
@@ -74,6 +75,12 @@ static axeb_status solve_columns(cli *c, outcome *o, axeb_grid_solver *solver) {
                                                    o->x + k * s->a.rows * s->a.width, &report);
         outcome_add(o, &report);
         bool done = has_x(status, &report);
+        if (status == AXEB_STOPPED && done) {
+            o->columns_done = s->b.count;
+            status = library(c, status);
+            explain_stop(c, o, k);
+            return status;
+        }
         if (status != AXEB_OK && (first_failure == AXEB_OK || !done)) {
             first_failure = library(c, status);
             if (s->b.count > 1 && done)

@@ -94,6 +94,8 @@ static axeb_status solve_columns(solver *s, const options *o, view b, view guess
         axeb_status status = solver_solve(s, o, view_column(b, j).values,
                                           guess.values ? view_column(guess, j).values : NULL,
                                           view_column(x, j).values, &column);
+        if (j > 0 && status == AXEB_STOPPED && isnan(column.relative_residual))
+            return status; /* in a new set-up, and the columns before have answers to report */
         bool is_last = ends_all(status, &column);
         if (j > 0)
             add_earlier(&column, report);

@@ -207,6 +207,8 @@ static message ending_of(const pursuit *p, axeb_status status) {
     else if (what && p->has_begun)
         message_set(&ending, "it %s after %s, at a relative residual of %.1e", what, steps.text,
                     attempt_relative_residual(&p->attempt));
+    else if (status == AXEB_STOPPED)
+        message_set(&ending, "it was stopped in its set-up");
     ending.text[strcspn(ending.text, ";")] = '\0'; /* what follows is advice */
     return ending;
 }

@@ -205,6 +205,29 @@ class SignalsOnRanks(OnRanks, RunTest):
         run = self.iterating("-o", "x.mtx", "--json", program=self.ranks())
         self.assert_holds_best_iterate("x.interrupted.mtx", self.stop_rank(1, run))
 
+    def test_a_stop_after_a_column_that_fell_short_keeps_the_earlier_output(self):
+        self.write("x.unsolved.mtx", "earlier")
+        columns = array_text([1] * ROWS, [1] + (ROWS - 1) * [0], [1] * ROWS)  # the first stagnates
+        guess = self.write("guess.mtx", array_text([0] * ROWS, [0] * ROWS, [7] * ROWS))
+        arguments = self.write("b.mtx", columns), "--x0", guess, "-o", "x.mtx", "--json"
+        run = self.iterating(*arguments, program=self.ranks()).wait_for(r"iteration \d{3}")
+        report = self.stop_rank(1, run)
+        self.assertEqual((report["status"], report["output"]), ("stopped", "x.interrupted.mtx"))
+        self.assertRegex(report["message"], "stagnated.*interrupted.*right-hand side 2 of 3")
+        self.assertEqual(self.read("x.interrupted.mtx").column(2), [7] * ROWS)
+        self.assertEqual((self.folder / "x.unsolved.mtx").read_text(), "earlier")
+
+    def test_a_stop_before_the_first_iteration_leaves_no_file(self):
+        run = self.start("solve", "-", "-o", "x.mtx", "--json", *SLOW, program=self.ranks())
+        run.wait_for("reading")
+        os.kill(int(Path(self.folder, "pid-1").read_text()), signal.SIGTERM)
+        run.process.stdin.write(CHAIN.encode())
+        run.process.stdin.close()
+        self.assertEqual(run.finish(), 128 + signal.SIGTERM)
+        report = run.report()
+        self.assertEqual((report["status"], report["iterations"]), ("stopped", 0))
+        self.assertEqual(self.files(), ["pid-0", "pid-1"])
+
     def test_rank_0_stops_reading(self):
         run = self.start("solve", "-", "--json", program=self.ranks())
         run.process.stdin.write((CHAIN + 40000 * "% and more\n").encode())

@@ -44,6 +44,7 @@ static void check_stops(matrix a, vector b, int64_t step) {
         outcome stopped = solve_with(solver, b);
         assert_fails(stopped.status, AXEB_STOPPED, "watcher");
         assert_equal(o->count, k + 1);
+        assert_non_null(strstr(stopped.report.account, "it was stopped"));
         assert_equal(isnan(stopped.report.relative_residual), isnan(o->heard[k].relative_residual));
         if (!isnan(stopped.report.relative_residual))
             assert_at_most(residual(a, b, stopped.x) / norm(b),
@@ -125,4 +126,24 @@ TEST(watcher_hears_each_column_and_a_stop_between_two_counts, IN_DOUBLE) {
     assert_fails(axeb_solver_solve_many(solver, AXEB_PLAIN, &b, NULL, &x, NULL), AXEB_STOPPED,
                  "watcher");
     assert_equal(o->count, second);
+}
+
+/* No method solves the first column, so the second starts with a set-up of its own. */
+TEST(watcher_stops_a_later_set_up_and_the_columns_before_keep_their_report, IN_DOUBLE) {
+    matrix a = convection(6);
+    *entry(a, 0, 0) = *entry(a, 0, 1) = *entry(a, 0, 6) = 0;
+    axeb_dense b = {test.type, a.rows, 2, a.rows, array_of(random_vector(2 * a.rows, 1))}, x = b;
+    x.values = blank_array(2 * a.rows);
+    onlooker *o = look_on(NEVER);
+    assert_true(axeb_solver_solve_many(new_solver(import(a)), AXEB_PLAIN, &b, NULL, &x, NULL));
+
+    int64_t second = 0;
+    while (o->heard[second].column == 0)
+        second++;
+    assert_equal(o->heard[second].stage, AXEB_SETTING_UP);
+    look_on(second);
+    axeb_report report = {.size = sizeof report};
+    assert_fails(axeb_solver_solve_many(new_solver(import(a)), AXEB_PLAIN, &b, NULL, &x, &report),
+                 AXEB_STOPPED, "watcher");
+    assert_at_most(report.relative_residual, 1);
 }
