@@ -396,6 +396,7 @@ int main(void) {
     close_grid();
     a_false_header_costs_no_memory();
     sparse_memory_falls_in_proportion();
+    CHECK(here.rank != 0 || remove(path) == 0);
     MPI_Finalize();
     return EXIT_SUCCESS;
 }
