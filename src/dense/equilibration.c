@@ -71,7 +71,7 @@ static bool are_even(sizes s) {
 static axeb_status set_scales(const equilibration *e, axis x, double common) {
     int64_t order = x.a->shape.rows;
     for (int64_t k = 0; k < order; k++) {
-        x.of->host[k] = common ? common : scale_for(size_of(x, k));
+        x.of->host[k] = common > 0 ? common : scale_for(size_of(x, k));
         x.of->host[order + k] = 1 / x.of->host[k];
     }
     return e->queue->backend->copy(e->queue, x.of->scales, x.of->host,

@@ -11,7 +11,7 @@ static void *allocate(void *user, size_t bytes) {
 }
 
 void rig_open(rig *r) {
-    *r = (rig){.host = {host_allocator(), "host", &r->message, 0, 0},
+    *r = (rig){.host = {host_allocator(), "host", .message = &r->message},
                .device = {.name = "GPU", .message = &r->message}};
     r->host.allocator.allocate = allocate, r->host.allocator.user = r;
     queue shared = {.message = &r->message, .host = &r->host, .memory = &r->host};

@@ -47,7 +47,7 @@ static void lu_swaps_rows_and_solves(void **state) {
 
 static void refinement_reaches_double_precision(void **state) {
     (void)state;
-    double a[] = {0.1, 0.7, NAN, 0.3, 0.2, NAN}, b[] = {0.7, 1.1}, x[2];
+    double a[] = {0.1, 0.7, NAN, 0.3, 0.2, NAN}, b[] = {0.7, 1.1}, x[2] = {0};
     int iter = -1;
     assert_int_equal(solve_refined(context, 2, 1, a, 3, b, 2, x, 2, &iter), AXEB_OK);
     assert_true(iter > 0);
