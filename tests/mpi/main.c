@@ -87,6 +87,7 @@ static void run(void **state) {
     test.gpu_arrays = t->memory == IN_GPU || (t->memory == IN_BOTH && team.rank % 2);
     for (int k = 0; axeb_option_at(k); k++)
         set_option(axeb_option_at(k)->key, NULL);
+    assert_ok(axeb_set_watcher(test.context, NULL, NULL));
     set_option("device", test.device);
     set_option("transport", transport_under_test());
     if (fnmatch("sparse_*", t->name, 0) == 0)
