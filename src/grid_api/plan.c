@@ -179,7 +179,8 @@ static int64_t lines_for_qr(const grid_task *t, grid_plan p) {
 
 mover_size plan_mover(const grid_task *t, grid_plan p) {
     view panel = spread_shape(&t->a);
-    int64_t lines = t->is_qr ? lines_for_qr(t, p) : panel.rows + larger(panel.cols, t->columns);
+    int64_t widest = larger(larger(panel.cols, t->columns), plan_vectors(t, p));
+    int64_t lines = t->is_qr ? lines_for_qr(t, p) : panel.rows + widest;
     panel.cols = smaller(p.block, larger(panel.cols, t->columns));
     return (mover_size){lines, packed_bytes(panel) / t->a.shape.rows};
 }
