@@ -114,7 +114,9 @@ static bool is_faster(const entrant *a, const entrant *b) {
 static int choose_ways(solver *theirs, entrant *chosen, refine_result *r) {
     const session *s = theirs->problem->session;
     const gesv_peer *who = peer_of(theirs);
-    int count = s->args.no_irs ? who->plain_count : who->way_count;
+    axeb_dense a = theirs->problem->a;
+    bool refines = !s->args.no_irs && a.rows * a.cols <= who->most_refined_entries;
+    int count = refines ? who->way_count : who->plain_count;
     chosen[0] = chosen[1] = new_entrant(theirs, 0, who->way_names[0]);
     if (count == 1)
         return 1;

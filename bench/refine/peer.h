@@ -15,6 +15,7 @@ typedef struct gesv_peer {
 
     int way_count, plain_count; /* The first ways are plain LU, and the others refine. */
     const char *way_names[MOST_WAYS];
+    int64_t most_refined_entries; /* of A */
 } gesv_peer;
 
 #endif

@@ -61,6 +61,11 @@ static void close_way(void) {
     irs = (struct irs){0};
 }
 
-const gesv_peer cusolver_gesv = {
-    open_way, solve,      close_way,
-    WAYS,     PLAIN_WAYS, {"getrf", "getrf:ALG_1", "IRS:FP32", "IRS:TF32", "IRS:FP16"}};
+/* At order 49152, IRSXgesv makes an illegal access, which would end the whole run. */
+const gesv_peer cusolver_gesv = {open_way,
+                                 solve,
+                                 close_way,
+                                 WAYS,
+                                 PLAIN_WAYS,
+                                 {"getrf", "getrf:ALG_1", "IRS:FP32", "IRS:TF32", "IRS:FP16"},
+                                 .most_refined_entries = INT32_MAX};
