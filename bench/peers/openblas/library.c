@@ -101,8 +101,7 @@ static int start(const device *d) {
 }
 
 static const lu_contender lu = {open_nothing, factor, solve, close_nothing, .setting_count = 1};
-static const gesv_peer whole = {open_way, factor_and_solve,         close_nothing, 1, 1,
-                                {"gesv"}, .most_refined_entries = 0};
+static const gesv_peer whole = {open_way, factor_and_solve, close_nothing, 1, 1, {"gesv"}, 0};
 
 const peer axeb_bench_peer = {"OpenBLAS",
                               start,
