@@ -3,6 +3,7 @@
 #                  Fortran if it can
 #   make demo      solves a generated problem, on the GPU if there is one
 #   make test      runs the tests; those for a GPU are skipped without one
+#   make check-gpu runs compute-sanitizer's four tools over the GPU's kernels
 #   make install   copies a relocatable install to PREFIX, within DESTDIR if that is set
 #   make package   leaves a wheel and a .deb in build/packages/; make wheel and make deb leave one
 #   make reference writes docs/reference.md from the headers
@@ -15,7 +16,7 @@ JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
 
-.PHONY: build demo test install package wheel deb reference lint clean
+.PHONY: build demo test check-gpu install package wheel deb reference lint clean
 .NOTPARALLEL:
 
 configure = cmake -S . -B "$(BUILD)" $(1) $(CMAKE_FLAGS)
@@ -46,6 +47,12 @@ test:
 	$(call configure,-DAXEB_TESTS=ON)
 	$(call compile)
 	cd "$(BUILD)" && ctest --output-on-failure --timeout 900 $(CTEST_FLAGS)
+
+check-gpu:
+	@sh scripts/need.sh build test
+	$(call configure,-DAXEB_TESTS=ON)
+	$(call compile)
+	tests/sanitize_gpu.sh "$(BUILD)"
 
 install: build
 	cmake --install "$(BUILD)" --prefix "$(PREFIX)"

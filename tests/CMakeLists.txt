@@ -131,11 +131,15 @@ function(axeb_gpu_part name path)
 endfunction()
 
 foreach(type s d c z)
-  axeb_gpu_part(${type}_host fast */${type}/host -freed_* -collection_*)
-  axeb_gpu_part(${type}_gpu fast */${type}/gpu -freed_*)
+  axeb_gpu_part(${type}_host fast */${type}/host -freed_* -collection_* -*_tours_*)
+  axeb_gpu_part(${type}_gpu fast */${type}/gpu -freed_* -*_tours_*)
   axeb_gpu_part(${type}_portable portable
                 lu_*/${type}/gpu qr_*/${type}/gpu solve_*_every_pattern/${type}/gpu
-                iteration_*/${type}/gpu)
+                iteration_*/${type}/gpu -*_tours_*)
+endforeach()
+foreach(path fast portable)
+  axeb_gpu_part(tour_${path} ${path} *_tours_*)
+  set_property(TEST suite_cuda_tour_${path} APPEND PROPERTY LABELS tour)
 endforeach()
 # One reads the free memory of the whole card, and the other takes much of it.
 axeb_gpu_part(memory fast freed_*)

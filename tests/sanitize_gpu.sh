@@ -1,0 +1,46 @@
+#!/bin/sh
+# Usage: sanitize_gpu.sh BUILD_FOLDER [TOOL...]
+# Runs compute-sanitizer's tools, by default all four, over the tests that tour the GPU's kernels,
+# on the fast path and the portable one. SANITIZER_FLAGS goes to the tool, and TOURS replaces the
+# patterns that choose among the suite's tests.
+set -fu
+build=$1
+shift
+[ $# -gt 0 ] || set -- memcheck initcheck synccheck racecheck
+if ! command -v compute-sanitizer >/dev/null; then
+    echo "compute-sanitizer is not in PATH; it comes with the CUDA toolkit" >&2
+    exit 1
+fi
+export AXEB_TEST_DEVICE=cuda AXEB_TRANSPORT=ring
+failed=
+
+# shellcheck disable=SC2086
+for tool; do
+    sanitize="compute-sanitizer --tool $tool --error-exitcode 1 ${SANITIZER_FLAGS-}"
+    tours='*_tours_*/gpu'
+    case $tool in
+    # It is slow, and does not follow the named barriers of the sparse triangular solve.
+    racecheck)
+        sanitize="$sanitize --kernel-name-exclude kns=solve_tiles"
+        tours="$tours -*large*"
+        ;;
+    # It cannot count the barriers of a strip by itself.
+    synccheck) sanitize="$sanitize --num-cuda-barriers 64" ;;
+    esac
+
+    for path in fast portable; do
+        echo "== $tool on the $path path"
+        AXEB_CUDA_PATH=$path $sanitize "$build/tests/test_suite" ${TOURS-$tours} ||
+            failed="$failed $tool/$path"
+    done
+
+    # The kernels that only ranks run have no barriers and no shared memory.
+    case $tool in racecheck | synccheck) continue ;; esac
+    [ -z "${TOURS-}" ] && [ -x "$build/tests/test_mpi" ] || continue
+    echo "== $tool on four ranks"
+    "$(dirname "$0")/mpirun.sh" 4 $sanitize "$build/tests/test_mpi" 'full_size_moves/d/gpu/2x2' \
+        'full_size_gesv/d/gpu/2x2' 'sparse_tours_empty_*' || failed="$failed $tool/ranks"
+done
+
+[ -z "$failed" ] || echo "failed:$failed" >&2
+[ -z "$failed" ]
