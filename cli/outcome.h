@@ -34,6 +34,23 @@ void outcome_keep_words(outcome *o, const axeb_report *report);
 /* The report of a sparse solve, for one column or more. */
 void outcome_add(outcome *o, const axeb_report *part);
 
+typedef struct phase {
+    const char *name;
+    double seconds;
+} phase;
+
+enum { MOST_PHASES = 5, LONGEST_LINE = 1024 };
+
+/* Lists the phases that a profile has timed, and returns their count. */
+int list_phases(const outcome *o, phase list[MOST_PHASES]);
+
+/* Copies the first line of `text` out, and returns the rest; or NULL if there is none. */
+const char *take_line(const char *text, char line[LONGEST_LINE]);
+
+static inline const char *unless_empty(const char *text) {
+    return text && *text ? text : NULL;
+}
+
 /* The readable report from the method on; the matrix and the device come before the solve. */
 void report_outcome(const cli *c, const outcome *o, axeb_status solved);
 void json_outcome(json *j, const outcome *o);

@@ -117,7 +117,8 @@ axeb_status open_cpu(axeb_context *context, queue **opened) {
     return AXEB_OK;
 }
 
-axeb_status default_gpu(axeb_context *context, int *ordinal) {
+/* By the context's rank on its node, or if it has none, the calling thread's. */
+static axeb_status default_gpu(axeb_context *context, int *ordinal) {
     TRY(load_cuda(context));
     int count = context->node_rank < 0 ? 0 : context->cuda->count();
     *ordinal = count > 0 ? context->node_rank % count : context->cuda->current();

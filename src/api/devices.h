@@ -8,9 +8,6 @@ axeb_status open_cpu(axeb_context *context, queue **opened);
 /* The ordinal may be DEVICE_ANY_GPU, for the one that is open or else the default. */
 axeb_status open_gpu(axeb_context *context, int64_t ordinal, queue **opened);
 
-/* By the context's rank on its node, or if it has none, the calling thread's. */
-axeb_status default_gpu(axeb_context *context, int *ordinal);
-
 /* Sets up the ring of a context whose GPU is open, as the options say. */
 axeb_status ready_ring(axeb_context *context);
 
