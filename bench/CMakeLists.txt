@@ -6,7 +6,7 @@ target_link_libraries(axeb_bench_support PUBLIC m)
 
 add_library(axeb_bench_common STATIC
   common/arguments.c common/ceilings.c common/contest.c common/dense.c common/device.c
-  common/output.c common/peer.c common/timing.c)
+  common/json.c common/output.c common/peer.c common/result.c common/timing.c)
 target_link_libraries(axeb_bench_common
                       PUBLIC axeb axeb_bench_support OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 
