@@ -15,6 +15,7 @@ DESTDIR=$work/$root "${CMAKE:-cmake}" --install "$build" --prefix /usr --strip >
 lib=$(dirname "$(find $root -name libaxeb.so)")
 version=$(sed -n 's/^Version: //p' "$lib/pkgconfig/axeb.pc")
 architecture=$(dpkg --print-architecture)
+maintainer="${DEBFULLNAME:-The authors of axeb}${DEBEMAIL:+ <$DEBEMAIL>}"
 
 # Debian's places for these differ from everyone else's.
 mv $root/usr/share/zsh/site-functions $root/usr/share/zsh/vendor-completions
@@ -33,6 +34,13 @@ END
 [ ! -e "$lib/libaxeb_cuda.so" ] || cat >>$root/usr/share/doc/axeb/copyright <<'END'
 Comment: libaxeb_cuda.so and libaxeb_pot3d.a also hold NVIDIA's CUDA runtime,
  which is under the licence of the CUDA Toolkit.
+END
+gzip -9n >$root/usr/share/doc/axeb/changelog.gz <<END
+axeb ($version) unstable; urgency=medium
+
+  * Built from the sources of axeb $version, whose commits list the changes.
+
+ -- $maintainer  $(date -Ru --date "@${SOURCE_DATE_EPOCH:-$(date +%s)}")
 END
 
 mkdir $root/DEBIAN
@@ -67,7 +75,7 @@ cat >$root/DEBIAN/control <<END
 Package: axeb
 Version: $version
 Architecture: $architecture
-Maintainer: ${DEBFULLNAME:-The authors of axeb}${DEBEMAIL:+ <$DEBEMAIL>}
+Maintainer: $maintainer
 Installed-Size: $(du -sk --apparent-size $root/usr | cut -f1)
 $(relation Depends 'libopenblas0 | libblas3 | libblas.so.3' && relation Recommends && relation Suggests)
 Section: math
