@@ -47,6 +47,8 @@ axeb_status axeb_context_create(axeb_context **context) {
     c->ring.memory.heap = &c->pinned;
     axeb_status status = options_init(&c->options, &c->message);
     c->first_options = c->options;
+    if (status == AXEB_OUT_OF_MEMORY)
+        free(c), *context = NULL;
     return status;
 }
 

@@ -154,26 +154,29 @@ static bool parse_device(const char *text, int64_t *device) {
     return known;
 }
 
-static bool parse_number(const char *text, const option *row, double *number) {
+static axeb_status parse_number(const option *row, const char *text, double *number, message *m) {
+    const char *key = row->info.key;
     locale_t plain = newlocale(LC_NUMERIC_MASK, "C", NULL);
     if (!plain)
-        return false;
+        return FAIL(m, AXEB_OUT_OF_MEMORY, "out of host memory for reading %s", key);
     char *end = NULL;
     *number = strtod_l(text, &end, plain);
     freelocale(plain);
-    return end != text && !*end && isfinite(*number) && *number >= (double)row->least &&
-           (!row->most || *number <= (double)row->most);
+    if (end != text && !*end && isfinite(*number) && *number >= (double)row->least &&
+        (!row->most || *number <= (double)row->most))
+        return AXEB_OK;
+    if (row->most)
+        return FAIL(m, AXEB_BAD_ARGUMENT, "%s takes a number from %d to %d, not \"%s\"", key,
+                    (int)row->least, (int)row->most, text);
+    return FAIL(m, AXEB_BAD_ARGUMENT, "%s takes a number that is %d or more, not \"%s\"", key,
+                (int)row->least, text);
 }
 
 static axeb_status parse(const option *row, const char *text, options *o, message *m) {
     void *member = (char *)o + row->offset;
     const char *key = row->info.key, *words = row->kind == SWITCH ? "off|on" : row->info.values;
-    if (row->kind == NUMBER && !parse_number(text, row, member))
-        return row->most
-                   ? FAIL(m, AXEB_BAD_ARGUMENT, "%s takes a number from %d to %d, not \"%s\"", key,
-                          (int)row->least, (int)row->most, text)
-                   : FAIL(m, AXEB_BAD_ARGUMENT, "%s takes a number that is %d or more, not \"%s\"",
-                          key, (int)row->least, text);
+    if (row->kind == NUMBER)
+        return parse_number(row, text, member, m);
     if (row->kind == COUNT && !parse_count(text, row->least, row->most, member))
         return FAIL(m, AXEB_BAD_ARGUMENT, "%s takes a whole number from %lld to %lld, not \"%s\"",
                     key, (long long)row->least, (long long)row->most, text);
@@ -235,9 +238,8 @@ static axeb_status read_variable(options *o, const char *key, message *m) {
         if (*c == '-' || (*c >= 'a' && *c <= 'z'))
             *c = (char)(*c == '-' ? '_' : *c - 'a' + 'A');
     const char *value = getenv(name);
-    if (value && *value && options_set(o, key, value, m) != AXEB_OK)
-        return FAIL(m, AXEB_BAD_ARGUMENT, "%s in the environment: %s", name, m->text);
-    return AXEB_OK;
+    axeb_status status = value && *value ? options_set(o, key, value, m) : AXEB_OK;
+    return status ? FAIL(m, status, "%s in the environment: %s", name, m->text) : AXEB_OK;
 }
 
 axeb_status options_init(options *o, message *m) {

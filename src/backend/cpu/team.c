@@ -1,6 +1,7 @@
 #include "team.h"
 
 #include <omp.h>
+#include <pthread.h>
 #include <time.h>
 
 #include "clock.h"
@@ -25,6 +26,41 @@ int team_most(const queue *q) {
 int team_size(const queue *q, int64_t work) {
     int64_t shares = work / LEAST_SHARE;
     return work < LEAST_WORK ? 1 : shares < team_most(q) ? (int)shares : team_most(q);
+}
+
+static void *pass_gate(void *gate) {
+    pthread_mutex_lock(gate);
+    pthread_mutex_unlock(gate);
+    return NULL;
+}
+
+bool can_start_threads(int count) {
+    pthread_t threads[MOST_THREADS];
+    pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+    int wanted = (int)smaller(count, MOST_THREADS), started = 0;
+    pthread_mutex_lock(&gate);
+    while (started < wanted && pthread_create(&threads[started], NULL, pass_gate, &gate) == 0)
+        started++;
+    pthread_mutex_unlock(&gate);
+    for (int k = 0; k < started; k++)
+        pthread_join(threads[k], NULL);
+    pthread_mutex_destroy(&gate);
+    return started >= wanted;
+}
+
+/* OpenMP ends the process if it is refused a thread. It keeps those of each caller's latest region,
+ * so only the others are tried first. A team that cannot have them rests. */
+static bool is_at_hand(team_queue *team) {
+    static _Thread_local int latest_size = 1;
+    int size = team_most(&team->queue);
+    if (clock_seconds() < team->resting_until)
+        return false;
+    if (size > latest_size && !can_start_threads(size - latest_size)) {
+        team->resting_until = clock_seconds() + rest;
+        return false;
+    }
+    latest_size = size;
+    return true;
 }
 
 /* Past gains offset a loss only up to a point, so that a crowded machine is soon noticed. */
@@ -63,8 +99,8 @@ tally team_share(queue *q, int64_t count, int64_t work, kernel *run, const void 
 
     tally parts[MOST_THREADS];
     team_queue *team = (team_queue *)q;
+    bool together = is_at_hand(team);
     double start = clock_seconds(), busy = 0;
-    bool together = start >= team->resting_until;
 #pragma omp parallel for if (together) num_threads(team_most(q)) schedule(static) reduction(+ : busy)
     for (int k = 0; k < size; k++) {
         double before = seconds_on_core();

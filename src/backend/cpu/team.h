@@ -39,6 +39,9 @@ typedef struct team_queue {
     double loss, resting_until; /* in seconds */
 } team_queue;
 
+/* Whether the limits of the process allow so many more threads now. It starts and ends them. */
+bool can_start_threads(int count);
+
 /* How many threads the queue may use. */
 int team_most(const queue *q);
 
