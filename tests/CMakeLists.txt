@@ -117,7 +117,12 @@ add_test(NAME huge_in_small COMMAND test_suite huge_*)
 set_tests_properties(huge_in_small PROPERTIES
   ENVIRONMENT "AXEB_TEST_DEVICE=cpu;${small_sizes}")
 
-add_test(NAME suite_cpu COMMAND test_suite -qr_* -collection_*)
+# Sanitizers hold on to freed memory, and learn nothing from a repeat.
+set(long_tests -repeats_*_alone/*)
+if(AXEB_SANITIZE)
+  set(long_tests -repeats_* -freed_*rounds* -threads_*_team_*)
+endif()
+add_test(NAME suite_cpu COMMAND test_suite -qr_* -collection_* ${long_tests})
 add_test(NAME suite_cpu_qr COMMAND test_suite ${cpu_qr_tests})
 set_tests_properties(suite_cpu suite_cpu_qr PROPERTIES ENVIRONMENT AXEB_TEST_DEVICE=cpu LABELS cpu)
 
@@ -130,9 +135,10 @@ function(axeb_gpu_part name path)
     SKIP_RETURN_CODE 77)
 endfunction()
 
+set(apart -freed_* -*_tours_* -sweep_* -repeats_* -threads_*)
 foreach(type s d c z)
-  axeb_gpu_part(${type}_host fast */${type}/host -freed_* -collection_* -*_tours_*)
-  axeb_gpu_part(${type}_gpu fast */${type}/gpu -freed_* -*_tours_*)
+  axeb_gpu_part(${type}_host fast */${type}/host ${apart} -collection_*)
+  axeb_gpu_part(${type}_gpu fast */${type}/gpu ${apart})
   axeb_gpu_part(${type}_portable portable
                 lu_*/${type}/gpu qr_*/${type}/gpu solve_*_every_pattern/${type}/gpu
                 iteration_*/${type}/gpu -*_tours_*)
@@ -141,6 +147,9 @@ foreach(path fast portable)
   axeb_gpu_part(tour_${path} ${path} *_tours_*)
   set_property(TEST suite_cuda_tour_${path} APPEND PROPERTY LABELS tour)
 endforeach()
+axeb_gpu_part(sweeps fast sweep_*)
+axeb_gpu_part(repeats fast repeats_* -*_rival/*)
+axeb_gpu_part(threads fast threads_*)
 # One reads the free memory of the whole card, and the other takes much of it.
 axeb_gpu_part(memory fast freed_*)
 axeb_gpu_part(tall fast huge_tall_*)

@@ -10,7 +10,7 @@ typedef struct block {
     char *start;
 } block;
 
-static block *newest;
+static _Thread_local block *newest;
 
 void *block_allocate(memory_kind kind, size_t bytes) {
     block *b = malloc(sizeof *b);

@@ -2,7 +2,7 @@
  * as late as it likes, in a seeded random order that honours only the waits that were asked for.
  * New memory is full of NaN, and work on memory that the device could not reach is a fault.
  *
- * One thread at a time may use it. */
+ * Each thread has a device of its own, so no lock here can hide a race from a sanitizer. */
 #ifndef AXEB_TEST_CHECKING_H
 #define AXEB_TEST_CHECKING_H
 
@@ -42,8 +42,8 @@ typedef struct checking_counts {
     int64_t wide_solves; /* with a triangle of floats, for doubles */
 } checking_counts;
 
-AXEB_API extern checking_settings checking;
-AXEB_API extern checking_counts checking_counted;
+AXEB_API extern _Thread_local checking_settings checking;
+AXEB_API extern _Thread_local checking_counts checking_counted;
 
 /* Finishes all work, restores the default settings and zeroes the counts. */
 AXEB_API void checking_restart(uint64_t seed);

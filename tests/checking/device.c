@@ -11,8 +11,8 @@
         .wide_columns = 4, .memory_bytes = 1 << 30                                                 \
     }
 
-checking_settings checking = DEFAULT_SETTINGS;
-checking_counts checking_counted;
+_Thread_local checking_settings checking = DEFAULT_SETTINGS;
+_Thread_local checking_counts checking_counted;
 
 void checking_restart(uint64_t seed) {
     streams_finish();

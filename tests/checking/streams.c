@@ -23,8 +23,8 @@ struct stream {
 
 enum { MOST_STREAMS = 64 };
 
-static stream streams[MOST_STREAMS] = {{.is_in_use = true}};
-static uint64_t current_seed, draws;
+static _Thread_local stream streams[MOST_STREAMS] = {{.is_in_use = true}};
+static _Thread_local uint64_t current_seed, draws;
 
 static double draw(void) {
     return random_unit(current_seed, draws++);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "gpu.h"
+#include "intercept.h"
 
 /* Blocks are full of NaN, and aligned no better than the header promises. */
 enum { ALIGNMENT = 16 };
@@ -19,9 +20,14 @@ static const struct {
                [AXEB_GPU] = {gpu_allocate, gpu_free},
                [AXEB_PINNED] = {gpu_allocate_pinned, gpu_free_pinned}};
 
+static bool refuses(void *user) {
+    ledger *l = user;
+    return ++l->calls == l->refused_call;
+}
+
 static void *allocate(void *user, size_t bytes) {
     ledger *l = user;
-    if (++l->calls == l->refused_call)
+    if (refuses(l))
         return NULL;
     l->bytes += (int64_t)bytes;
     l->peak_bytes = l->bytes > l->peak_bytes ? l->bytes : l->peak_bytes;
@@ -57,6 +63,19 @@ ledger *start_counting(axeb_space space) {
     ledger *l = scratch(1, sizeof *l);
     l->space = space;
     renew_context(l);
+    return l;
+}
+
+static void end_interception(void *unused) {
+    (void)unused;
+    stop_intercepting();
+}
+
+ledger *start_intercepting(void) {
+    ledger *l = scratch(1, sizeof *l);
+    const char *missed = intercept_allocations(refuses, l);
+    defer(end_interception, NULL);
+    assert_flawless(missed ? flaw("intercept.c has no stand-in for %s()", missed) : NULL);
     return l;
 }
 

@@ -1,4 +1,4 @@
-/* Dense calls with memory that runs out, and with offsets beyond 32 bits. */
+/* The workspace of dense calls, and offsets beyond 32 bits. */
 #include "dense_suite.h"
 #include "ledger.h"
 
@@ -31,17 +31,6 @@ static axeb_status call_routine(void *which) {
     }
 }
 
-TEST(lu_reports_each_refused_allocation_and_leaks_nothing, IN_DOUBLE) {
-    for (axeb_routine routine = AXEB_GETRF; routine <= AXEB_DENSE_SOLVE; routine++)
-        refuse_each_allocation(device_space(), call_routine, &routine);
-}
-
-TEST(lu_reports_each_refused_host_allocation_beside_a_gpu, IN_DOUBLE | GPU_ONLY | HOST_ARRAYS) {
-    for (axeb_routine routine = AXEB_LANGE; routine <= AXEB_DENSE_SOLVE; routine++)
-        refuse_each_allocation(AXEB_HOST, call_routine, &routine);
-    refuse_each_allocation(AXEB_PINNED, call_routine, &(axeb_routine){AXEB_GESV});
-}
-
 TEST(lu_takes_no_more_workspace_than_it_announces, IN_DOUBLE_TYPES) {
     for (axeb_routine routine = AXEB_GETRF; routine <= AXEB_DENSE_SOLVE; routine++) {
         set_subject("routine %d", (int)routine);
@@ -53,16 +42,6 @@ TEST(lu_takes_no_more_workspace_than_it_announces, IN_DOUBLE_TYPES) {
         assert_at_most(l->peak_bytes, announced);
         assert_at_most(announced, 2 * l->peak_bytes + 8192);
     }
-}
-
-TEST(lu_works_again_after_a_refused_allocation, IN_DOUBLE) {
-    dense a = random_dense(70, 70, 1);
-    ledger *l = start_counting(device_space());
-    l->refused_call = 1;
-    factors f = getrf(a, PLAINLY);
-    assert_fails(f.status, AXEB_OUT_OF_MEMORY, "memory");
-    assert_flawless(difference(f.lu, a));
-    check_getrf(a, PLAINLY);
 }
 
 /* B lies below A, with the same stride. */

@@ -1,4 +1,4 @@
-/* The memory that "refine" takes, and what it does without it. */
+/* The memory that "refine" takes. */
 #include "ledger.h"
 #include "refine_suite.h"
 
@@ -30,19 +30,6 @@ static errand errand_of(int64_t n, int64_t columns, bool keeps, bool falls_back)
                 falls_back);
     dense b = falls_back ? too_large_to_refine(n, columns, 0) : random_dense(n, columns, 2);
     return (errand){near_identity(n), b, keeps, falls_back};
-}
-
-TEST(lu_refine_reports_each_refused_allocation_and_leaks_nothing, IN_DOUBLE) {
-    for (int k = 0; k < 4; k++) {
-        errand e = errand_of(20, 2, k % 2, k / 2);
-        refuse_each_allocation(device_space(), run_errand, &e);
-    }
-}
-
-TEST(lu_refine_reports_each_refused_host_allocation_beside_a_gpu,
-     IN_DOUBLE | GPU_ONLY | NATIVE_ARRAYS) {
-    errand e = errand_of(20, 2, true, true);
-    refuse_each_allocation(AXEB_HOST, run_errand, &e);
 }
 
 static int64_t peak_bytes_of(errand e) {

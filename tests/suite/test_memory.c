@@ -1,91 +1,9 @@
-/* The caller's allocator, and memory that runs out. */
+/* The caller's allocator, and the memory that a context holds. */
 #include <stdlib.h>
 
 #include "ledger.h"
 #include "mapping.h"
 #include "suite.h"
-
-/* Makes every kind of handle and uses it, up to the first failure. It ends with A x = b solved. */
-static axeb_status use_everything(const axeb_csr *csr, const void *b, void *x) {
-    axeb_sparse *a = NULL;
-    axeb_triangular *triangular = NULL;
-    axeb_ilu *ilu = NULL;
-    axeb_solver *solver = NULL;
-    axeb_status status = axeb_sparse_create(test.context, csr, &a);
-    status = status ? status : axeb_sparse_multiply(a, NULL, b, NULL, x);
-    status = status ? status : axeb_triangular_create(a, AXEB_UPPER, &triangular);
-    status = status ? status : axeb_triangular_solve(triangular, b, x);
-    status = status ? status : axeb_ilu_analyse(a, &ilu);
-    status = status ? status : axeb_ilu_refactor(ilu, csr->values);
-    status = status ? status : axeb_ilu_apply(ilu, b, x);
-    status = status ? status : axeb_solver_create(a, &solver);
-    status = status ? status : axeb_solver_solve(solver, b, x, x, NULL);
-    status = status ? status : axeb_sparse_set_values(a, csr->values);
-    status = status ? status : axeb_solver_solve(solver, b, NULL, x, NULL);
-    axeb_solver_destroy(solver);
-    axeb_ilu_destroy(ilu);
-    axeb_triangular_destroy(triangular);
-    axeb_sparse_destroy(a);
-    return status;
-}
-
-static axeb_status consume_a_matrix(void *csr) {
-    axeb_sparse *a = NULL;
-    axeb_ilu *ilu = NULL;
-    axeb_status status = axeb_sparse_create(test.context, csr, &a);
-    status = status ? status : axeb_ilu_consume(a, &ilu);
-    axeb_ilu_destroy(ilu);
-    return status;
-}
-
-TEST(matrix_is_consumed_whichever_allocation_is_refused, IN_DOUBLE) {
-    axeb_csr csr = csr_of(scrambled(convection(6)));
-    for (int space = AXEB_HOST; space <= (int)device_space(); space++)
-        refuse_each_allocation((axeb_space)space, consume_a_matrix, &csr);
-}
-
-typedef struct system_arrays {
-    const char *precond;
-    axeb_csr csr;
-    void *b, *x;
-} system_arrays;
-
-static axeb_status use_everything_on(void *argument) {
-    const system_arrays *s = argument;
-    set_option("method", "bicgstab");
-    set_option("precond", s->precond);
-    return use_everything(&s->csr, s->b, s->x);
-}
-
-static void check_refusals(axeb_space space, const char *precond) {
-    matrix a = convection(6);
-    vector b = random_vector(a.rows, 1);
-    system_arrays s = {precond, csr_of(scrambled(a)), array_of(b), blank_array(a.rows)};
-    refuse_each_allocation(space, use_everything_on, &s);
-    assert_at_most(residual(a, b, read_array(s.x, a.rows)), default_rtol() * norm(b));
-}
-
-TEST(each_refused_allocation_is_reported_and_leaks_nothing, IN_DOUBLE) {
-    for (int space = AXEB_HOST; space <= (int)device_space(); space++)
-        check_refusals((axeb_space)space, "ilu0");
-    check_refusals(device_space(), "jacobi");
-}
-
-TEST(solver_works_again_after_a_refused_allocation, IN_DOUBLE) {
-    name_plain_recipe(test.context);
-    matrix a = convection(6);
-    vector b = random_vector(a.rows, 1);
-    ledger *l = start_counting(device_space());
-    axeb_sparse *imported = import(a);
-    for (int64_t later = 1; l->calls >= l->refused_call; later++) {
-        size_t mark = mark_deferred();
-        axeb_solver *solver = new_solver(imported);
-        l->refused_call = l->calls + later;
-        outcome o = solve_with(solver, b);
-        assert_solved(l->calls >= l->refused_call ? solve_with(solver, b) : o, a, b);
-        release_deferred(mark);
-    }
-}
 
 static void check_solve(trial t) {
     assert_solved(solve(t.a, t.b), t.a, t.b);

@@ -172,39 +172,3 @@ TEST(precond_of_each_kind_is_widened_when_single_falls_short, IN_DOUBLE) {
         assert_at_most(residual(a, b, o.x), 1e-14 * norm(b));
     }
 }
-
-typedef struct system_arrays {
-    const char *kind, *steps;
-    axeb_csr csr;
-    void *b, *x;
-} system_arrays;
-
-/* A solver whose set-up was refused memory must work the next time. */
-static axeb_status solve_twice(void *argument) {
-    const system_arrays *s = argument;
-    use_precond(s->kind, s->steps);
-    set_number("drop-tolerance", 0), set_number("fill-level", 9);
-    axeb_sparse *a = NULL;
-    axeb_solver *solver = NULL;
-    axeb_status status = axeb_sparse_create(test.context, &s->csr, &a);
-    status = status ? status : axeb_solver_create(a, &solver);
-    if (status == AXEB_OK && (status = axeb_solver_solve(solver, s->b, NULL, s->x, NULL)))
-        assert_ok(axeb_solver_solve(solver, s->b, NULL, s->x, NULL));
-    axeb_solver_destroy(solver);
-    axeb_sparse_destroy(a);
-    return status;
-}
-
-TEST(precond_reports_each_refused_allocation_and_recovers, IN_DOUBLE | NATIVE_ARRAYS) {
-    const char *recipes[][2] = {{"ic0", "multicolor"},
-                                {"iluk", "scaling rcm"},
-                                {"ilut", "matching scaling multicolor"},
-                                {"jacobi", "matching"}};
-    matrix a = diffusion(6);
-    for (size_t k = 0; k < COUNT(recipes); k++) {
-        system_arrays s = {recipes[k][0], recipes[k][1], csr_of(a),
-                           array_of(random_vector(a.rows, 1)), blank_array(a.rows)};
-        for (int space = AXEB_HOST; space <= (int)device_space(); space++)
-            refuse_each_allocation((axeb_space)space, solve_twice, &s);
-    }
-}

@@ -48,6 +48,7 @@ static void check_refused_allocations(job j) {
 
 TEST(qr_reports_each_refused_allocation_and_leaks_nothing, IN_DOUBLE) {
     for_each_job(70, 20, check_refused_allocations);
+    refuse_each_allocation(device_space(), run_job, &(job){AXEB_QR, 1500, strip_width() + 9});
     refuse_each_allocation(device_space(), run_job, &(job){AXEB_GELS, 20, 70});
     refuse_each_allocation(device_space(), run_job, &(job){AXEB_DENSE_SOLVE, 20, 70});
 }

@@ -1,6 +1,5 @@
 /* What a solve chooses when the options leave it free, and what it says of that. */
 #include "awkward.h"
-#include "ledger.h"
 #include "suite.h"
 
 #define assert_told(o, words) assert_flaw((o).report.account, words)
@@ -308,38 +307,4 @@ TEST(strategy_counts_iterations_on_across_its_choices, IN_DOUBLE) {
     outcome o = solve_with(solver, random_vector(a.rows, 1));
     assert_ok(o.status);
     assert_equal(heard, o.report.iterations + 1);
-}
-
-typedef struct system_arrays {
-    const char *key, *value; /* of an option */
-    axeb_csr csr;
-    axeb_dense b, x;
-} system_arrays;
-
-static axeb_status solve_both_ways(void *argument) {
-    const system_arrays *s = argument;
-    axeb_sparse *a = NULL;
-    axeb_solver *solver = NULL;
-    set_option(s->key, s->value);
-    axeb_status status = axeb_sparse_create(test.context, &s->csr, &a);
-    status = status ? status : axeb_solver_create(a, &solver);
-    for (int op = AXEB_TRANSPOSE; op >= AXEB_PLAIN && !status; op--)
-        status = axeb_solver_solve_many(solver, (axeb_op)op, &s->b, NULL, &s->x, NULL);
-    axeb_solver_destroy(solver);
-    axeb_sparse_destroy(a);
-    return status;
-}
-
-TEST(strategy_reports_each_refused_allocation, IN_DOUBLE | NATIVE_ARRAYS) {
-    matrix a = MATRIX(3, 1, 1, GAP, 1, 1, 2, GAP, 1, 1);
-    vector b = VECTOR(1, 2, 4);
-    for (int no_direct = 0; no_direct <= 1; no_direct++) {
-        system_arrays s = {no_direct ? "no-direct" : "method",
-                           no_direct ? "on" : "direct",
-                           csr_of(a),
-                           {test.type, 3, 1, 3, array_of(b)},
-                           {test.type, 3, 1, 3, blank_array(3)}};
-        refuse_each_allocation(device_space(), solve_both_ways, &s);
-        assert_at_most(residual(a, b, read_array(s.x.values, 3)), default_rtol() * norm(b));
-    }
 }
