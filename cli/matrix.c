@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 matrix matrix_of(axeb_csr view) {
     return (matrix){.rows = view.rows,
@@ -20,6 +21,19 @@ axeb_status view_matrix(cli *c, axeb_data *data, matrix *a) {
     return AXEB_OK;
 }
 
+/* Adding all ones carries into the sign unless the other bits are zero. The compiler has vectors
+ * for that, and none for a count of comparisons. */
+static inline int64_t count_nonzeros(const double *values, int64_t count, int width) {
+    uint64_t nonzeros = 0;
+    for (int64_t k = 0; k < count; k++) {
+        uint64_t re = 0, im = 0;
+        memcpy(&re, &values[k * width], sizeof re);
+        memcpy(&im, &values[k * width + width - 1], sizeof im);
+        nonzeros += (((re | im) & INT64_MAX) + INT64_MAX) >> 63;
+    }
+    return (int64_t)nonzeros;
+}
+
 axeb_status view_as_stored(cli *c, axeb_data *data, matrix *a) {
     if (axeb_data_format(data).layout != AXEB_ARRAY)
         return view_matrix(c, data, a);
@@ -27,9 +41,8 @@ axeb_status view_as_stored(cli *c, axeb_data *data, matrix *a) {
     TRY(library(c, axeb_data_dense(data, &view)));
     int width = view.type == AXEB_COMPLEX_DOUBLE ? 2 : 1;
     const double *values = view.values;
-    int64_t nnz = 0;
-    for (int64_t k = 0; k < view.rows * view.cols * width; k += width)
-        nnz += values[k] != 0 || values[k + width - 1] != 0;
+    int64_t count = view.rows * view.cols;
+    int64_t nnz = width == 1 ? count_nonzeros(values, count, 1) : count_nonzeros(values, count, 2);
     *a = (matrix){view.rows, view.cols, nnz, width, .values = values};
     return AXEB_OK;
 }

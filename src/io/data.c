@@ -193,11 +193,16 @@ static bool entry_is_finite(const axeb_data *d, entry e) {
     return isfinite(e.value.re) && isfinite(e.value.im);
 }
 
+/* Only an exponent of all ones carries into the sign. With no branch, the compiler uses vectors. */
 bool data_find_non_finite(const axeb_data *d, entry *found) {
+    const uint64_t unit = (uint64_t)1 << 52, exponent = 0x7ff * unit;
     const double *parts = d->offsets ? d->values : d->dense;
     int64_t count = d->width * (d->offsets ? d->offsets[d->rows] : d->rows * d->cols);
-    for (int64_t k = 0; k < count; k++)
-        if (!isfinite(parts[k]))
-            return data_find_refused(d, entry_is_finite, found);
-    return false;
+    uint64_t carries = 0;
+    for (int64_t k = 0; k < count; k++) {
+        uint64_t bits = 0;
+        memcpy(&bits, &parts[k], sizeof bits);
+        carries |= (bits & exponent) + unit;
+    }
+    return carries >> 63 && data_find_refused(d, entry_is_finite, found);
 }

@@ -108,12 +108,14 @@ static inline void parse_lines(block *b, int number, axeb_format format) {
     b->parts[number] = p;
 }
 
-/* The commonest form gets a loop of its own. */
+/* The commonest forms get loops of their own. */
 __attribute__((flatten)) static void parse_part(void *job, int number) {
     block *b = job;
     axeb_format format = b->reader->data->format;
     if (format.layout == AXEB_COORDINATE && format.field == AXEB_FIELD_REAL)
         parse_lines(b, number, (axeb_format){AXEB_COORDINATE, AXEB_FIELD_REAL, format.symmetry});
+    else if (format.field == AXEB_FIELD_REAL)
+        parse_lines(b, number, (axeb_format){AXEB_ARRAY, AXEB_FIELD_REAL, format.symmetry});
     else
         parse_lines(b, number, format);
 }

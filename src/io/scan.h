@@ -1,13 +1,12 @@
 /* Numbers read eight bytes at a time, so that their lengths cost few mispredicted branches. The
- * text must end in a byte that is no part of a number, with eight more that may be read. */
+ * text must end in a byte that is no part of a number, with eighteen more that may be read. */
 #ifndef AXEB_SCAN_H
 #define AXEB_SCAN_H
 
 #include <endian.h>
 #include <math.h>
 
-#include "decimal.h"
-#include "number.h"
+#include "fraction.h"
 
 #define EACH_BYTE(byte) (0x0101010101010101U * (byte))
 
@@ -60,28 +59,37 @@ static inline char *scan_unusual(const scanner *s, char *text, double *value) {
     return isfinite(found) ? end : NULL;
 }
 
+/* Digits, with a point or without. NULL if none come first, or if they are too many to be exact. */
+static inline char *scan_significand(char *first, decimal *d) {
+    char *end = first;
+    if (is_digit(*first) && first[1] == '.') {
+        d->digits = (uint64_t)(*end++ - '0');
+        char *after = scan_short_fraction(first + 2, d);
+        if (after)
+            return after;
+    } else if ((end = scan_digits(first, &d->digits)) == first) {
+        return NULL;
+    }
+    int64_t count = end - first - (*first == '0');
+    if (*end == '.') {
+        char *fraction = end + 1;
+        end = scan_digits(fraction, &d->digits);
+        d->exponent = fraction - end, count += end - fraction;
+    }
+    return count > EXACT_DIGITS ? NULL : end;
+}
+
 /* As parse_real(), but NULL for an infinite value too. */
 static inline char *scan_real(const scanner *s, char *text, double *value) {
     bool is_negative = *text == '-';
-    char *first = text + is_negative, *end = first;
     decimal d = {0};
-    if (is_digit(*first) && first[1] == '.')
-        d.digits = (uint64_t)(*end++ - '0');
-    else
-        end = scan_digits(first, &d.digits);
-    int64_t count = end - first - (*first == '0');
-    if (end == first)
+    char *end = scan_significand(text + is_negative, &d);
+    if (!end)
         return scan_unusual(s, text, value);
-    if (*end == '.') {
-        char *fraction = end + 1;
-        end = scan_digits(fraction, &d.digits);
-        d.exponent = fraction - end, count += end - fraction;
-    }
     end = parse_exponent(end, &d.exponent);
     uint64_t k = (uint64_t)(d.exponent + NEAR_POWER);
     *value = 0;
-    if (count > EXACT_DIGITS || k / 2 >= NEAR_POWER ||
-        (d.digits && !round_decimal(d, s->powers[k], false, value)))
+    if (k / 2 >= NEAR_POWER || (d.digits && !round_decimal(d, s->powers[k], false, value)))
         return scan_unusual(s, text, value);
     uint64_t bits = 0;
     memcpy(&bits, value, sizeof bits);

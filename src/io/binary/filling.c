@@ -81,22 +81,74 @@ axeb_status filling_assemble(filling *f) {
     return require_finite(f);
 }
 
-static inline void copy_number(axeb_data *d, int64_t to, const numbers *n, int64_t k) {
-    if (n->kind == 'f' && n->size == sizeof(double) && n->big_endian == (BYTE_ORDER == BIG_ENDIAN))
-        memcpy(d->dense + to, n->bytes + k * n->size, sizeof(double));
-    else
-        value_set(d->width, d->dense, to, number_at(n, k));
+/* ---- Dense matrices ---- */
+
+/* So many rows are turned at a time, so that both sides use whole cache lines. */
+enum { TURNED_TOGETHER = 16 };
+
+static bool are_native(const numbers *n) {
+    return n->big_endian == (BYTE_ORDER == BIG_ENDIAN) &&
+           ((n->kind == 'f' && n->size == 8) || (n->kind == 'c' && n->size == 16));
 }
 
-/* A few rows at a time, so that rows are read and columns are written in whole cache lines. */
+/* Numbers k, k + step and so on become those places of the matrix. */
+static inline void copy_numbers(axeb_data *d, span places, const numbers *n, int64_t k,
+                                int64_t step) {
+    const unsigned char *bytes = n->bytes;
+    double *dense = d->dense;
+    if (are_native(n) && step == 1)
+        memcpy(dense + places.begin * d->width, bytes + k * n->size,
+               (size_t)(span_length(places) * n->size));
+    else if (are_native(n) && d->width == 1)
+        for (int64_t to = places.begin; to < places.end; to++, k += step)
+            memcpy(dense + to, bytes + 8 * k, sizeof *dense);
+    else
+        for (int64_t to = places.begin; to < places.end; to++, k += step)
+            value_set(d->width, dense, to, number_at(n, k));
+}
+
+/* The numbers are the file's from `first` on, and are whole rows unless it goes by columns. */
+static void place_numbers(axeb_data *d, const numbers *n, int64_t first, bool by_columns) {
+    if (n->count == 0)
+        return;
+    if (by_columns || d->rows == 1 || d->cols == 1) {
+        copy_numbers(d, (span){first, first + n->count}, n, 0, 1);
+        return;
+    }
+    for (int64_t k = 0, rows = n->count / d->cols; k * TURNED_TOGETHER < rows; k++) {
+        span band = nth_span(k, TURNED_TOGETHER, rows);
+        span places = span_shifted(band, first / d->cols);
+        for (int64_t j = 0; j < d->cols; j++)
+            copy_numbers(d, span_shifted(places, j * d->rows), n, band.begin * d->cols + j,
+                         d->cols);
+    }
+}
+
 axeb_status fill_dense(filling f, int64_t rows, int64_t cols, bool by_columns) {
+    TRY(filling_begin(&f, AXEB_ARRAY, rows, cols));
+    TRY(data_take_unset_dense(f.data));
+    place_numbers(f.data, &f.values, 0, by_columns);
+    return require_finite(&f);
+}
+
+axeb_status fill_dense_from(input *in, filling f, int64_t rows, int64_t cols, bool by_columns) {
     axeb_data *d = f.data;
+    const int64_t count = f.values.count, size = f.values.size;
     TRY(filling_begin(&f, AXEB_ARRAY, rows, cols));
     TRY(data_take_unset_dense(d));
-    int64_t band = by_columns ? rows : 16;
-    for (int64_t top = 0; top < rows; top += band)
-        for (int64_t j = 0; j < cols; j++)
-            for (int64_t i = top; i < smaller(top + band, rows); i++)
-                copy_number(d, i + j * rows, &f.values, by_columns ? i + j * rows : i * cols + j);
+    int64_t unit = by_columns || rows == 1 ? 1 : larger(TURNED_TOGETHER * cols, 1);
+    int64_t batch = smaller(divide_up(INPUT_BLOCK / 4 / size, unit) * unit, count);
+    unsigned char *bytes = NULL;
+    TRY(TAKE(&d->arena, bytes, batch * size));
+    f.values.bytes = bytes;
+    for (int64_t first = 0; first < count; first += batch) {
+        size_t got = 0;
+        f.values.count = smaller(batch, count - first);
+        TRY(input_bytes(in, bytes, (size_t)(f.values.count * size), &got));
+        if ((int64_t)got < f.values.count * size)
+            return refuse_early_end(in, first * size + (int64_t)got, count * size, "the array");
+        place_numbers(d, &f.values, first, by_columns);
+    }
+    arena_drop(&d->arena, bytes);
     return require_finite(&f);
 }

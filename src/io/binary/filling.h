@@ -30,4 +30,8 @@ axeb_status filling_assemble(filling *f);
 /* All of that for a dense matrix. */
 axeb_status fill_dense(filling f, int64_t rows, int64_t cols, bool by_columns);
 
+/* The same for values that come next in `in`. It allocates for all of them at once, so the input
+ * must be known to be long enough. */
+axeb_status fill_dense_from(input *in, filling f, int64_t rows, int64_t cols, bool by_columns);
+
 #endif

@@ -152,10 +152,19 @@ axeb_status npy_fill_dense(const npy_array *array, const input *in, axeb_data *d
                       array->by_columns);
 }
 
+static bool is_whole_matrix(const npy_array *array, const input *in) {
+    return numbers_are_known(&array->items) && array->axes <= 2 && input_length(in) > 0 &&
+           array->items.count * array->items.size == input_length(in) - input_position(in);
+}
+
+/* Only a file whose length bears out its header gets its memory before its items have arrived. */
 axeb_status npy_read(axeb_data *d, input *in) {
     npy_array array;
     d->file = FILE_NPY;
     TRY(npy_begin(&array, in));
+    if (is_whole_matrix(&array, in))
+        return fill_dense_from(in, (filling){in, d, .values = array.items}, array.shape[0],
+                               array.shape[1], array.by_columns);
     TRY(npy_take_items(&array, &d->arena, in));
     TRY(npy_fill_dense(&array, in, d));
     arena_drop(&d->arena, array.items.bytes);
