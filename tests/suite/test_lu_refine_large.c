@@ -66,11 +66,11 @@ TEST(lu_refine_solves_large_systems_for_one_to_five_columns, IN_DOUBLE | ON_A_GP
     }
 }
 
-/* One thread refines from order 2304, or half of that if it is complex. */
+/* One thread refines from order 640, or half of that if it is complex. */
 TEST(lu_refine_is_what_auto_takes_for_a_large_system_on_the_cpu,
      1 << AXEB_COMPLEX_DOUBLE | HOST_ARRAYS) {
-    dense a = random_dense(1152, 1152, 1), b = random_dense(a.rows, 5, 2);
-    dense few = axeb_submatrix(b, 0, 0, b.rows, 4);
+    dense a = random_dense(512, 512, 1), b = random_dense(a.rows, 3, 2);
+    dense few = axeb_submatrix(b, 0, 0, b.rows, 2);
     set_option("device", "cpu"), set_option("threads", "1");
     check_refined(solve_bare(&a, few), AXEB_PLAIN, a, few);
     assert_string_equal(solve_bare(&a, b).report.method, "lu");

@@ -24,6 +24,14 @@ ALWAYS_INLINE pack join_pairs(const pair *pairs) {
 ALWAYS_INLINE pack swap_in_pairs(pack p) {
     return _mm256_permute_pd(p, 5);
 }
+
+ALWAYS_INLINE pack larger_of(pack a, pack b) {
+    return _mm256_max_pd(a, b);
+}
+
+ALWAYS_INLINE pack root_of(pack p) {
+    return _mm256_sqrt_pd(p);
+}
 #else
 enum { PACK = 2 };
 typedef pair pack;
@@ -35,7 +43,18 @@ ALWAYS_INLINE pack join_pairs(const pair *pairs) {
 ALWAYS_INLINE pack swap_in_pairs(pack p) {
     return (pack){p[1], p[0]};
 }
+
+ALWAYS_INLINE pack larger_of(pack a, pack b) {
+    return (pack){a[0] > b[0] ? a[0] : b[0], a[1] > b[1] ? a[1] : b[1]};
+}
+
+ALWAYS_INLINE pack root_of(pack p) {
+    return (pack){__builtin_sqrt(p[0]), __builtin_sqrt(p[1])};
+}
 #endif
+
+/* The same register as integers. A comparison of packs gives all ones where it holds. */
+typedef int64_t pack_bits __attribute__((vector_size(sizeof(pack))));
 
 /* Inside an .inc file: the numbers in a pack, and the packs in a step of a slice. */
 #define PER_PACK (PACK / PARTS)

@@ -114,7 +114,7 @@ static void find_thread_pool(opened library) {
 
 /* It stays loaded, with its threads, until the process ends. */
 static bool try_to_load(candidate c) {
-    opened library = {dlopen(c.file, RTLD_NOW | RTLD_LOCAL), c.prefix};
+    opened library = {dlopen(c.file, RTLD_LAZY | RTLD_LOCAL), c.prefix};
     if (!library.handle)
         return false;
     for (int type = AXEB_FLOAT; type <= AXEB_COMPLEX_DOUBLE; type++)
@@ -132,7 +132,7 @@ static bool try_to_load(candidate c) {
 static axeb_status load(const queue *q) {
     if (blas.is_loaded)
         return AXEB_OK;
-    if (!dlopen(candidates[OPENBLAS].file, RTLD_NOW | RTLD_NOLOAD))
+    if (!dlopen(candidates[OPENBLAS].file, RTLD_LAZY | RTLD_NOLOAD))
         TRY(check_room(q, omp_get_max_threads() - 1 + team_most(q)));
     for (int k = 0; k < CANDIDATES && !blas.is_loaded; k++)
         blas.is_loaded = try_to_load(candidates[k]);

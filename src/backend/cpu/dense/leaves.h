@@ -6,7 +6,13 @@
 #include "compensated.h"
 #include "dense_backend.h"
 
-enum { STRIP_WIDTH = 8, LEAF_ROWS = 16, WIDEST_GRAM = 128 };
+enum { STRIP_WIDTH = 8, WIDEST_GRAM = 128, MEASURED_TOGETHER = 1024 };
+
+/* A thin operand has so many columns at most, and meets so many of a matrix at a time. */
+enum { THIN_COLUMNS = 4, THIN_DEPTH = 4 };
+
+/* The triangles that substitution takes, for thin right-hand sides and for others. */
+enum { LEAF_ROWS = 16, WIDE_LEAF_ROWS = 48 };
 
 /* Loops over tall strips take RUN vectors of each column at once, and keep a tile in registers. */
 enum { CACHE_LINE = 64, RUN = 48, TILE_HEIGHT = 3, TILE_WIDTH = 4 };
@@ -19,8 +25,11 @@ static inline int64_t in_triangle(int64_t i, int64_t j) {
 typedef struct leaves {
     /* Of any width. It makes the swaps in the strip alone. */
     void (*factor_strip)(view strip, swaps s);
-    /* Of LEAF_ROWS at most. */
+    /* Of WIDE_LEAF_ROWS at most. */
     void (*substitute)(const triangular_system *s);
+    /* multiply(), for a thin x or one of up to LEAF_ROWS rows. */
+    void (*multiply_thin)(view y, assignment how, multiplicand a, view x);
+    void (*measure)(view a, bool by_rows, const double *weights, line_measure *lines);
 
     /* These do what the entries of their names do, for up to widest_gram() columns. */
     void (*reflect_strip)(view a, void *tau, view r);

@@ -1,6 +1,7 @@
 /* The leaves for AVX2 and FMA, which the build turns on for this file alone. */
+#include "blas.h"
 #include "leaves.h"
-#include "packs.h"
+#include "pack_measure.h"
 #include "swaps.h"
 
 #ifdef __x86_64__

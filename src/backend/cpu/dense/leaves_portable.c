@@ -1,6 +1,7 @@
 /* The leaves for every processor of the architecture. */
+#include "blas.h"
 #include "leaves.h"
-#include "packs.h"
+#include "pack_measure.h"
 #include "swaps.h"
 
 #define KERNELS "dense/leaves.inc"

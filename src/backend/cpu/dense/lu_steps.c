@@ -2,13 +2,14 @@
 #include "blas.h"
 #include "entries.h"
 #include "lanes.h"
+#include "product.h"
 #include "swaps.h"
 #include "triangle.h"
 
 enum { SOLVED_TOGETHER = 144, WIDEST_PANEL = 288 };
 
 /* Factoring outweighs refinement's passes over memory later if more threads share that memory. */
-enum { NARROWING_PAYS_FROM = 2048, AND_FOR_A_THREAD = 256 };
+enum { NARROWING_PAYS_FROM = 512, AND_FOR_A_THREAD = 128 };
 
 /* A wide panel makes products fast and swaps few. But it is mostly the work of one thread, which
  * must be through before the others have shared out the update. */
@@ -50,22 +51,22 @@ static void solve_columns(const void *job, span columns, tally *found) {
 }
 
 /* B2 -= L2 B1, in those rows of B2. */
-static void subtract(view l, view b, span rows) {
+static void subtract(const leaves *leaf, view l, view b, span rows) {
     span below = {l.cols + rows.begin, l.cols + rows.end};
-    blas_multiply(view_rows(b, below), LOSES, as_it_is(view_rows(l, below)),
-                  as_it_is(view_rows(b, (span){0, l.cols})));
+    multiply_alone(leaf, view_rows(b, below), LOSES, as_it_is(view_rows(l, below)),
+                   as_it_is(view_rows(b, (span){0, l.cols})));
 }
 
 static void subtract_in_rows(const void *job, span rows, tally *found) {
     (void)found;
     const dense_job *j = job;
-    subtract(j->l, j->b, rows);
+    subtract(j->leaf, j->l, j->b, rows);
 }
 
 static void update_columns(const void *job, span columns, tally *found) {
     const dense_job *j = job;
     solve_columns(job, columns, found);
-    subtract(j->l, view_columns(j->b, columns), (span){0, j->l.rows - j->l.cols});
+    subtract(j->leaf, j->l, view_columns(j->b, columns), (span){0, j->l.rows - j->l.cols});
 }
 
 /* Threads share the columns. If those are too few, the product is a job apart, shared by rows. */

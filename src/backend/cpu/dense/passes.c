@@ -2,12 +2,15 @@
 #include <string.h>
 
 #include "entries.h"
+#include "leaves.h"
 #include "lines.h"
 #include "team.h"
 
 typedef struct pass {
     view a, from;
     oddity what;
+    const leaves *leaf;
+    bool by_rows;
     const double *weights;
     line_measure *lines;
 } pass;
@@ -56,12 +59,17 @@ axeb_status cpu_find(queue *q, view a, oddity what, int64_t *first) {
     return AXEB_OK;
 }
 
+static void measure_lines(const void *job, span lines, tally *found) {
+    (void)found;
+    const pass *p = job;
+    p->leaf->measure((p->by_rows ? view_rows : view_columns)(p->a, lines), p->by_rows, p->weights,
+                     p->lines + lines.begin);
+}
+
 axeb_status cpu_measure(queue *q, view a, bool by_rows, const double *weights,
                         line_measure *lines) {
-    pass p = {a, .weights = weights, .lines = lines};
-    if (by_rows)
-        share(q, a.rows, FOR_TYPE(a.type, measure_rows), p);
-    else
-        share(q, a.cols, FOR_TYPE(a.type, measure_columns), p);
+    if ((by_rows ? a.rows : a.cols) > 0)
+        share(q, by_rows ? a.rows : a.cols, measure_lines,
+              (pass){a, .leaf = leaves_for(q, a.type), by_rows, weights, lines});
     return AXEB_OK;
 }

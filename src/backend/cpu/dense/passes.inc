@@ -43,28 +43,3 @@ static void TYPED(find)(const void *job, span columns, tally *found) {
             }
     }
 }
-
-static inline double TYPED(modulus_at)(view a, int64_t i, int64_t j) {
-    return modulus_of(scalar_from(*TYPED(entry)(a, i, j)));
-}
-
-static void TYPED(measure_columns)(const void *job, span columns, tally *found) {
-    (void)found;
-    const pass p = *(const pass *)job;
-    for (int64_t j = columns.begin; j < columns.end; j++) {
-        line_measure line = {0};
-        for (int64_t i = 0; i < p.a.rows; i++)
-            measure_add(&line, TYPED(modulus_at)(p.a, i, j) * weight_at(p.weights, i), i);
-        p.lines[j] = line;
-    }
-}
-
-static void TYPED(measure_rows)(const void *job, span rows, tally *found) {
-    (void)found;
-    const pass p = *(const pass *)job;
-    for (int64_t i = rows.begin; i < rows.end; i++)
-        p.lines[i] = (line_measure){0};
-    for (int64_t j = 0; j < p.a.cols; j++)
-        for (int64_t i = rows.begin; i < rows.end; i++)
-            measure_add(&p.lines[i], TYPED(modulus_at)(p.a, i, j) * weight_at(p.weights, j), j);
-}

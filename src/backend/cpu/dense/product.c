@@ -1,5 +1,7 @@
 /* Products that the team shares, along the longer side of the result, or along the terms if
  * those far outnumber both. */
+#include "product.h"
+
 #include "blas.h"
 #include "entries.h"
 #include "in_turn.h"
@@ -8,19 +10,32 @@
 /* What a thread's stack holds of a result. */
 enum { PARTIAL_BYTES = 1 << 18, TALLEST_PARTIAL = 256 };
 
+/* BLAS takes longer to call than a tiny product takes. */
+void multiply_alone(const leaves *leaf, view c, assignment how, multiplicand a, multiplicand b) {
+    enum { TINY_WORK = 512 };
+    bool is_tiny = rows_of(b) <= LEAF_ROWS && c.rows * c.cols * rows_of(b) <= TINY_WORK;
+    if (view_is_empty(c) || rows_of(b) == 0)
+        return;
+    if (b.op == AXEB_PLAIN && (c.cols <= THIN_COLUMNS || is_tiny))
+        leaf->multiply_thin(c, how, a, b.a);
+    else
+        blas_multiply(c, how, a, b);
+}
+
 static void multiply_in_rows(const void *job, span rows, tally *found) {
     (void)found;
     const dense_job *j = job;
-    blas_multiply(view_rows(j->b, rows), j->how, in_rows(j->x, rows), j->y);
+    multiply_alone(j->leaf, view_rows(j->b, rows), j->how, in_rows(j->x, rows), j->y);
 }
 
 static void multiply_in_columns(const void *job, span columns, tally *found) {
     (void)found;
     const dense_job *j = job;
-    blas_multiply(view_columns(j->b, columns), j->how, j->x, in_columns(j->y, columns));
+    multiply_alone(j->leaf, view_columns(j->b, columns), j->how, j->x, in_columns(j->y, columns));
 }
 
 typedef struct deep_product {
+    const leaves *leaf;
     view c;
     assignment how;
     multiplicand a, b;
@@ -46,11 +61,11 @@ static void multiply_in_terms(const void *job, span terms, tally *found) {
     const deep_product *p = job;
     const multiplicand a = in_columns(p->a, terms), b = in_rows(p->b, terms);
     if (terms.begin == 0) {
-        blas_multiply(p->c, p->how, a, b);
+        multiply_alone(p->leaf, p->c, p->how, a, b);
     } else {
         _Alignas(CACHE_LINE) char room[PARTIAL_BYTES];
         view part = view_packed(p->c.type, p->c.rows, p->c.cols, room);
-        blas_multiply(part, is_negated(p->how) ? BECOMES_MINUS : BECOMES, a, b);
+        multiply_alone(p->leaf, part, is_negated(p->how) ? BECOMES_MINUS : BECOMES, a, b);
         await_turn(p->turn, terms);
         add_to(p->c, part);
     }
@@ -66,7 +81,12 @@ static void share_terms(queue *team, view c, assignment how, multiplicand a, mul
     int64_t width = PARTIAL_BYTES / (c.rows * (int64_t)type_size(c.type)), depth = rows_of(b);
     for (int64_t k = 0; k * width < c.cols; k++) {
         span columns = nth_span(k, width, c.cols);
-        deep_product job = {view_columns(c, columns), how, a, in_columns(b, columns), &(turn){0}};
+        deep_product job = {leaves_for(team, c.type),
+                            view_columns(c, columns),
+                            how,
+                            a,
+                            in_columns(b, columns),
+                            &(turn){0}};
         team_share(team, depth, deep_work(job.c, depth), multiply_in_terms, &job);
     }
 }
@@ -85,6 +105,7 @@ axeb_status cpu_multiply_views(queue *q, view c, assignment how, multiplicand a,
                      c.cols,
                      COLUMN_GRAIN,
                      product_work(c.rows, c.cols, rows_of(b)),
+                     leaves_for(q, c.type),
                      .b = c,
                      .x = a,
                      .y = b,

@@ -1,60 +1,81 @@
-/* Substitution with a small triangle. It divides by the diagonal, whose reciprocals may overflow.
- */
+/* Substitution with a small triangle. */
 
-/* op(T), with its rows and columns in the order of the solve, which makes it lower triangular. */
-typedef struct TYPED(lower) {
-    NUMBER at[LEAF_ROWS][LEAF_ROWS];
-    int64_t row[LEAF_ROWS], rows;
-    bool is_unit;
-} TYPED(lower);
-
-static void TYPED(gather_triangle)(const triangular_system *s, TYPED(lower) * l) {
-    const NUMBER *t = s->t.values;
-    const int64_t down = s->op == AXEB_PLAIN ? 1 : s->t.stride,
-                  across = s->op == AXEB_PLAIN ? s->t.stride : 1;
-    l->rows = s->t.rows;
-    l->is_unit = is_unit(s->triangle);
-    for (int64_t i = 0; i < l->rows; i++) {
-        l->row[i] = runs_downward(s) ? i : l->rows - 1 - i;
-        for (int64_t j = 0; j <= i; j++) {
-            NUMBER x = t[l->row[i] * down + l->row[j] * across];
-            l->at[i][j] = s->op == AXEB_CONJUGATE_TRANSPOSE ? (NUMBER)conj(x) : x;
+/* The transpose of op(T), with its lines in the order of the solve, which makes it upper. */
+static view TYPED(gather_triangle)(const triangular_system *s, NUMBER *room) {
+    const int64_t rows = s->t.rows, direction = runs_downward(s) ? 1 : -1;
+    const int64_t down = direction * (s->op == AXEB_PLAIN ? 1 : s->t.stride),
+                  across = direction * (s->op == AXEB_PLAIN ? s->t.stride : 1);
+    const NUMBER *t = direction == 1 ? s->t.values : TYPED(column)(s->t, rows - 1) + rows - 1;
+    const bool conjugates = s->op == AXEB_CONJUGATE_TRANSPOSE;
+    for (int64_t j = 0; j < rows; j++)
+        for (int64_t i = j; i < rows; i++) {
+            NUMBER x = t[i * down + j * across];
+            room[j + i * rows] = conjugates ? TYPED(conjugate)(x) : x;
         }
+    return view_packed(TYPE_TAG, rows, rows, room);
+}
+
+/* The row that is solved first, in column j. The next one lies `direction` further. */
+static NUMBER *TYPED(first_unknown)(const triangular_system *s, int64_t j, int64_t *direction) {
+    *direction = runs_downward(s) ? 1 : -1;
+    return TYPED(column)(s->b, j) + (*direction == 1 ? 0 : s->b.rows - 1);
+}
+
+/* It divides by the diagonal, whose reciprocals may overflow. */
+static void TYPED(substitute_column)(const triangular_system *s, view u, int64_t j) {
+    int64_t direction = 0;
+    NUMBER *b = TYPED(first_unknown)(s, j, &direction);
+    for (int64_t i = 0; i < u.rows; i++) {
+        const NUMBER *row = TYPED(column)(u, i);
+        NUMBER x = b[i * direction];
+        for (int64_t k = 0; k < i; k++)
+            x -= row[k] * b[k * direction];
+        b[i * direction] = is_unit(s->triangle) ? x : TYPED(divide)(x, row[i]);
     }
 }
 
-/* The columns that are solved together. Each takes one lane of a vector register. */
-enum { TYPED(ABREAST) = 128 / sizeof(NUMBER) };
+enum { TYPED(ABREAST) = TYPED(HEIGHT) * TYPED(REALS) / PARTS };
 
-ALWAYS_INLINE void TYPED(substitute_abreast)(const TYPED(lower) * l, NUMBER *b, int64_t stride,
-                                             int columns) {
-    _Alignas(64) NUMBER x[LEAF_ROWS][TYPED(ABREAST)];
-    for (int c = 0; c < columns; c++)
-        for (int64_t i = 0; i < l->rows; i++)
-            x[i][c] = b[l->row[i] + c * stride];
-    for (int64_t j = 0; j < l->rows; j++) {
-        NUMBER solved[TYPED(ABREAST)];
-        if (!l->is_unit)
-            for (int c = 0; c < columns; c++)
-                x[j][c] = TYPED(divide)(x[j][c], l->at[j][j]);
-        memcpy(solved, x[j], (size_t)columns * sizeof *solved);
-        for (int64_t i = j + 1; i < l->rows; i++)
-#pragma omp simd
-            for (int c = 0; c < columns; c++)
-                x[i][c] -= l->at[i][j] * solved[c];
+/* X^T = B^T u^-1, with each of those columns in one lane of a tile. */
+static void TYPED(substitute_abreast)(const triangular_system *s, view u, span columns,
+                                      const NUMBER *reciprocals) {
+    _Alignas(CACHE_LINE) TYPED(run) runs[WIDE_LEAF_ROWS];
+    int64_t direction = 0;
+    NUMBER *b = TYPED(first_unknown)(s, columns.begin, &direction);
+    const int64_t stride = s->b.stride, width = span_length(columns);
+    for (int64_t i = 0; i < u.rows; i++) {
+        NUMBER *lanes = (NUMBER *)runs[i];
+        if (width < TYPED(ABREAST))
+            TYPED(clear)(lanes, TYPED(ABREAST));
+        for (int64_t c = 0; c < width; c++)
+            lanes[c] = b[i * direction + c * stride];
     }
-    for (int c = 0; c < columns; c++)
-        for (int64_t i = 0; i < l->rows; i++)
-            b[l->row[i] + c * stride] = x[i][c];
+    for (int64_t k = 0; k * TILE_WIDTH < u.rows; k++)
+        TYPED(tile_by_upper)(runs, 0, nth_span(k, TILE_WIDTH, u.rows), u, reciprocals);
+    for (int64_t c = 0; c < width; c++)
+        for (int64_t i = 0; i < u.rows; i++)
+            b[i * direction + c * stride] = ((const NUMBER *)runs[i])[c];
+}
+
+/* Returns whether all of them keep their digits. */
+static bool TYPED(invert_diagonal)(view u, bool is_unit, NUMBER *reciprocals) {
+    for (int64_t i = 0; i < u.rows; i++) {
+        NUMBER x = is_unit ? 1 : TYPED(column)(u, i)[i];
+        if (TYPED(taming_scale)(x) != 1)
+            return false;
+        reciprocals[i] = is_unit ? 1 : 1 / x;
+    }
+    return true;
 }
 
 static void TYPED(substitute)(const triangular_system *s) {
-    TYPED(lower) l;
-    TYPED(gather_triangle)(s, &l);
-    const view b = s->b;
-    int64_t j = 0;
-    for (; j + TYPED(ABREAST) <= b.cols; j += TYPED(ABREAST))
-        TYPED(substitute_abreast)(&l, (NUMBER *)b.values + j * b.stride, b.stride, TYPED(ABREAST));
-    for (; j < b.cols; j++)
-        TYPED(substitute_abreast)(&l, (NUMBER *)b.values + j * b.stride, b.stride, 1);
+    NUMBER room[WIDE_LEAF_ROWS * WIDE_LEAF_ROWS], reciprocals[WIDE_LEAF_ROWS];
+    const view u = TYPED(gather_triangle)(s, room);
+    const int64_t cols = s->b.cols;
+    if (cols > THIN_COLUMNS && TYPED(invert_diagonal)(u, is_unit(s->triangle), reciprocals))
+        for (int64_t k = 0; k * TYPED(ABREAST) < cols; k++)
+            TYPED(substitute_abreast)(s, u, nth_span(k, TYPED(ABREAST), cols), reciprocals);
+    else
+        for (int64_t j = 0; j < cols; j++)
+            TYPED(substitute_column)(s, u, j);
 }

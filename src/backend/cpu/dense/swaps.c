@@ -5,7 +5,7 @@
 #include "lanes.h"
 #include "packs.h"
 
-enum { SWAPS_AHEAD = 64 };
+enum { SWAPPED_ABREAST = 4 };
 
 #define KERNELS "dense/swaps.inc"
 #include "each_type.h"

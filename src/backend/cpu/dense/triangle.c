@@ -3,24 +3,52 @@
 
 #include "blas.h"
 #include "entries.h"
+#include "product.h"
 #include "team.h"
 
-enum { COLUMNS_FOR_A_THREAD = 32 };
+enum { COLUMNS_FOR_A_THREAD = 32, SWEPT_TOGETHER = 8 * LEAF_ROWS };
+
+/* For a thin B the time is that of reading T, so each of its columns is read nearly in one piece:
+ * after its unknown is found if op(T) is plain, and otherwise before. Wide blocks round B less
+ * often. */
+static void sweep(const leaves *leaf, triangular_system s) {
+    const int64_t order = s.t.rows, width = order > SWEPT_TOGETHER ? SWEPT_TOGETHER : LEAF_ROWS;
+    for (int64_t k = 0, blocks = divide_up(order, width); k < blocks; k++) {
+        span own = nth_span(runs_downward(&s) ? k : blocks - 1 - k, width, order);
+        span others = is_lower(s.triangle) ? (span){own.end, order} : (span){0, own.begin};
+        multiplicand coupling = {view_rows(view_columns(s.t, own), others), s.op};
+        triangular_system block = subsystem(s, own);
+        if (s.op != AXEB_PLAIN)
+            multiply_alone(leaf, block.b, LOSES, coupling, as_it_is(view_rows(s.b, others)));
+        if (width == LEAF_ROWS)
+            leaf->substitute(&block);
+        else
+            sweep(leaf, block);
+        if (s.op == AXEB_PLAIN)
+            multiply_alone(leaf, view_rows(s.b, others), LOSES, coupling, as_it_is(block.b));
+    }
+}
+
+static bool is_shared(const queue *team, triangular_system s) {
+    return team && team_size(team, product_work(s.b.rows / 2, s.b.cols, s.b.rows / 2)) > 1;
+}
 
 /* The products go to the threads of `team`, unless that is NULL. */
 static void solve(queue *team, const leaves *leaf, triangular_system s) {
-    if (s.t.rows <= LEAF_ROWS) {
+    if (s.b.cols <= THIN_COLUMNS && !is_shared(team, s)) {
+        sweep(leaf, s);
+    } else if (s.t.rows <= WIDE_LEAF_ROWS) {
         leaf->substitute(&s);
-        return;
+    } else {
+        halves h = halve(s, WIDE_LEAF_ROWS);
+        solve(team, leaf, h.first);
+        multiplicand coupling = {h.coupling, s.op};
+        if (team)
+            cpu_multiply_views(team, h.second.b, LOSES, coupling, as_it_is(h.first.b));
+        else
+            multiply_alone(leaf, h.second.b, LOSES, coupling, as_it_is(h.first.b));
+        solve(team, leaf, h.second);
     }
-    halves h = halve(s, LEAF_ROWS);
-    solve(team, leaf, h.first);
-    multiplicand coupling = {h.coupling, s.op};
-    if (team)
-        cpu_multiply_views(team, h.second.b, LOSES, coupling, as_it_is(h.first.b));
-    else
-        blas_multiply(h.second.b, LOSES, coupling, as_it_is(h.first.b));
-    solve(team, leaf, h.second);
 }
 
 void solve_alone(const leaves *leaf, triangular_system s) {

@@ -1,0 +1,93 @@
+/* The moduli in rows and columns. Vector loops come first, and lines near the ends of the range are
+ * then measured again, an entry at a time. */
+
+static void TYPED(measure_with_care)(view a, bool by_rows, const double *weights,
+                                     line_measure *lines) {
+    memset(lines, 0, (size_t)(by_rows ? a.rows : a.cols) * sizeof *lines);
+    for (int64_t j = 0; j < a.cols; j++)
+        for (int64_t i = 0; i < a.rows; i++) {
+            int64_t place = by_rows ? j : i;
+            double modulus = modulus_of(scalar_from(TYPED(column)(a, j)[i]));
+            measure_add(&lines[by_rows ? i : j], modulus * weight_at(weights, place), place);
+        }
+}
+
+ALWAYS_INLINE pack TYPED(moduli)(const NUMBER *x, pack weights) {
+    if (PARTS == 1)
+        return (pack)((pack_bits)load_pack(x, SINGLE, 0) & INT64_MAX) * weights;
+    pack re = {0}, im = {0};
+    for (int k = 0; k < PACK; k++)
+        re[k] = ((const REAL *)&x[k])[0], im[k] = ((const REAL *)&x[k])[PARTS - 1];
+    re *= weights, im *= weights;
+    return root_of(re * re + im * im);
+}
+
+static line_measure TYPED(measure_column)(view x, const double *weights) {
+    const int64_t packed = x.rows - x.rows % PACK;
+    pack_measure m = {0};
+    pack place = {0}, ones = place + 1;
+    for (int64_t i = 0; i < packed; i += PACK, place += PACK) {
+        pack weight = weights ? load_pack(weights + i, false, 0) : ones;
+        pack_measure_add(&m, TYPED(moduli)(TYPED(column)(x, 0) + i, weight), place);
+    }
+    line_measure line = {0}, part;
+    for (int k = 0; k < PACK; k++)
+        part = in_lane(&m, k), part.place += k, measure_merge(&line, part);
+    TYPED(measure_with_care)
+    (view_rows(x, (span){packed, x.rows}), false, weights ? weights + packed : NULL, &part);
+    part.place += packed, measure_merge(&line, part);
+    if (!is_ordinary(line, PARTS == 2))
+        TYPED(measure_with_care)(x, false, weights, &line);
+    return line;
+}
+
+/* Adds `width` columns from j on, to a measure for each pack of rows. */
+ALWAYS_INLINE void TYPED(measure_across)(pack_measure *m, view a, const double *weights, int64_t j,
+                                         int width) {
+    pack weight[TILE_WIDTH], place[TILE_WIDTH];
+    for (int k = 0; k < width; k++)
+        weight[k] = (pack){0} + weight_at(weights, j + k), place[k] = (pack){0} + (double)(j + k);
+    for (int64_t i = 0; i < a.rows; i += PACK) {
+        pack_measure rows = *m;
+        for (int k = 0; k < width; k++)
+            pack_measure_add(&rows, TYPED(moduli)(TYPED(column)(a, j + k) + i, weight[k]),
+                             place[k]);
+        *m++ = rows;
+    }
+}
+
+/* Of whole packs of rows, up to MEASURED_TOGETHER. */
+static void TYPED(measure_band)(view a, const double *weights, line_measure *lines) {
+    pack_measure m[MEASURED_TOGETHER / PACK];
+    memset(m, 0, (size_t)(a.rows / PACK) * sizeof *m);
+    int64_t j = 0;
+    for (; j + TILE_WIDTH <= a.cols; j += TILE_WIDTH)
+        TYPED(measure_across)(m, a, weights, j, TILE_WIDTH);
+    for (; j < a.cols; j++)
+        TYPED(measure_across)(m, a, weights, j, 1);
+    bool all_ordinary = true;
+    for (int i = 0; i < a.rows; i++) {
+        lines[i] = in_lane(&m[i / PACK], i % PACK);
+        all_ordinary &= is_ordinary(lines[i], PARTS == 2);
+    }
+    if (!all_ordinary)
+        TYPED(measure_with_care)(a, true, weights, lines);
+}
+
+static void TYPED(measure)(view a, bool by_rows, const double *weights, line_measure *lines) {
+    enum { SHORT_LINE = 12 };
+    if ((by_rows ? a.cols : a.rows) <= SHORT_LINE) {
+        TYPED(measure_with_care)(a, by_rows, weights, lines);
+    } else if (!by_rows) {
+        for (int64_t j = 0; j < a.cols; j++)
+            lines[j] = TYPED(measure_column)(view_column(a, j), weights);
+    } else {
+        const int64_t packed = a.rows - a.rows % PACK;
+        for (int64_t k = 0; k * MEASURED_TOGETHER < packed; k++) {
+            span band = nth_span(k, MEASURED_TOGETHER, packed);
+            TYPED(measure_band)(view_rows(a, band), weights, lines + band.begin);
+        }
+        TYPED(measure_with_care)
+        (view_rows(a, (span){packed, a.rows}), true, weights, lines + packed);
+    }
+}
