@@ -28,6 +28,10 @@ set_property(SOURCE ${portable_loops} ${avx2_loops} PROPERTY COMPILE_OPTIONS
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   set_property(SOURCE ${avx2_loops} APPEND PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
 endif()
+# Sanitized tests spend much of their time here, and these loops take twice as long at -O1.
+if(AXEB_SANITIZE)
+  set_property(SOURCE backend/cpu/inner_avx2.c APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+endif()
 axeb_layer(axeb_arrange arrange axeb_port)
 axeb_layer(axeb_dense dense axeb_port)
 axeb_layer(axeb_direct direct axeb_dense axeb_arrange)
