@@ -121,9 +121,9 @@ class Layout(NamedTuple):
         return Traffic(*map(max, zip(*totals)))
 
     def memory(self) -> float:
-        """A rank's share, a gathered panel, three notices and three blocks of rows."""
+        """A rank's share, two notices, a block of rows, and a gathered panel or two more blocks."""
         rows, cols = (deal(self.n, self.block, count)[0] for count in (self.rows, self.cols))
-        panels = 3 * rows + (self.n + 3 * cols) * (self.rows > 1)
+        panels = 2 * rows + (cols + max(self.n, 2 * cols)) * (self.rows > 1)
         return WORD * (rows * cols + self.block * panels)
 
 

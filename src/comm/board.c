@@ -4,9 +4,11 @@ static int64_t slot_bytes_for(int64_t bytes) {
     return divide_up(larger(bytes, 1), SLOT_ALIGNMENT) * SLOT_ALIGNMENT;
 }
 
+_Static_assert(SHARED_SLOTS <= 2 * RELAYS, "a rank's part of a shared board is no larger");
+
 double board_bytes(int64_t bytes, bool on_gpu) {
     double slot = (double)bytes + SLOT_ALIGNMENT;
-    return on_gpu ? GPU_SLOTS * slot : MOST_SLOTS * slot + sizeof(board);
+    return on_gpu ? GPU_SLOTS * slot : RELAYS * slot + sizeof(board);
 }
 
 static axeb_status take_own_slots(board *b, queue *q) {

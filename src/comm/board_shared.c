@@ -24,6 +24,11 @@ static int64_t bytes_needed(const board *b) {
     return SHARED_SLOTS * b->slot_bytes + b->network->base.shape.cols * (int64_t)sizeof(progress);
 }
 
+/* The memory exists once, so each rank of the row accounts for an equal part. */
+static int64_t own_part(const board *b) {
+    return divide_up(SHARED_SLOTS * b->slot_bytes, b->network->base.shape.cols);
+}
+
 typedef struct goal {
     _Atomic int64_t *counter;
     int64_t least;
@@ -90,7 +95,7 @@ axeb_status shared_board_open(board *b) {
         return status;
     }
     heap *host = b->network->base.host;
-    host->bytes += SHARED_SLOTS * b->slot_bytes;
+    host->bytes += own_part(b);
     host->peak_bytes = larger(host->peak_bytes, host->bytes);
     b->kind = &shared_board;
     return AXEB_OK;
@@ -100,7 +105,7 @@ void shared_board_close(board *b) {
     if (b->kind != &shared_board)
         return;
     network *n = b->network;
-    n->base.host->bytes -= SHARED_SLOTS * b->slot_bytes;
+    n->base.host->bytes -= own_part(b);
     if (b->segment.bytes > LARGEST_KEPT || b->segment.bytes < n->spare_segment.bytes) {
         segment_release(&b->segment);
         return;

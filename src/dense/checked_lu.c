@@ -7,8 +7,14 @@
 #include "vectors.h"
 #include "verdict.h"
 
+/* Rows are measured only where X has no sure digit, and may then take several turns. */
+static int64_t gauged_lines(view b) {
+    enum { TURNS = 16 };
+    return divide_up(b.rows, TURNS) + b.cols;
+}
+
 double checked_lu_bytes(view b) {
-    return gauge_bytes(b.rows + b.cols) + refinement_bytes(b) + packed_bytes(b) +
+    return gauge_bytes(gauged_lines(b)) + refinement_bytes(b) + packed_bytes(b) +
            probes_bytes((view){b.type, .cols = b.rows}) +
            (double)(2 * b.rows + b.cols + 3) * sizeof(double);
 }
@@ -16,7 +22,7 @@ double checked_lu_bytes(view b) {
 axeb_status checked_lu_init(checked_lu *c, workspace *w, const options *o, factored_system system,
                             axeb_report *report) {
     *c = (checked_lu){.work = w, .options = o, .report = report, .system = system};
-    TRY(gauge_init(&c->gauge, w, system.b.rows + system.b.cols));
+    TRY(gauge_init(&c->gauge, w, gauged_lines(system.b)));
     TRY(probes_init(&c->probes, w, system.a->shape));
     TRY(refinement_init(&c->refinement, w, system.b, rounding_level(system.a->shape)));
     TRY(workspace_take_packed(w, system.b, &c->residual));

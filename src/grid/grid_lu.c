@@ -1,13 +1,16 @@
 #include "grid_lu.h"
 
 double grid_lu_bytes(const spread *a, int64_t block) {
-    return panel_room_bytes(a, block) + pivot_rows_bytes(a, block);
+    return panel_room_bytes(a, block, pivot_rows_borrowed_bytes(a, block)) +
+           pivot_rows_bytes(a, block) + (double)(step_count(a) + 1) * sizeof(int32_t);
 }
 
+/* A step's rows have all arrived before the next panel is gathered, so the two take one room. */
 axeb_status grid_lu_init(grid_lu *lu, workspace *w, const grid_factors *f) {
     *lu = (grid_lu){.factors = f};
-    TRY(panel_room_init(&lu->panels, w, f));
-    return pivot_rows_init(&lu->rows, w, f);
+    TRY(panel_room_init(&lu->panels, w, f, pivot_rows_borrowed_bytes(&f->a, f->block)));
+    TRY(pivot_rows_init(&lu->rows, w, f, lu->panels.whole.values));
+    return f->a.shape.rows == 1 ? TAKE(&w->device, lu->pivots, step_count(&f->a)) : AXEB_OK;
 }
 
 /* ---- One step ---- */
@@ -97,19 +100,34 @@ static axeb_status factor_in_lanes(void *argument, queue *const lanes[LANES]) {
     return AXEB_OK;
 }
 
-/* Each block column takes all the later swaps as one permutation, out of a copy. */
+/* Each block column takes all the later swaps together, and so comes into the cache once. */
+static axeb_status swap_in_place(const grid_lu *lu) {
+    const grid_factors *f = lu->factors;
+    queue *q = f->a.queue;
+    int64_t steps = step_count(&f->a);
+    TRY(q->backend->copy(q, lu->pivots, f->pivots, (size_t)steps * sizeof *f->pivots));
+    for (int64_t k = 0; step_at(f, k).end < steps; k++) {
+        span block = step_at(f, k);
+        view below = spread_local_part(&f->a, (span){block.end, f->a.rows.length}, block);
+        swaps later = {lu->pivots, {block.end, steps}, block.end};
+        TRY(dense_of(q)->swap_rows(q, below, later, false));
+    }
+    return AXEB_OK;
+}
+
+/* Across grid rows it takes them as one permutation, out of a copy. */
 static axeb_status settle(const grid_lu *lu, span block) {
     const grid_factors *f = lu->factors;
     queue *q = f->a.queue;
     spread below = spread_part(f->a, (span){block.end, f->a.rows.length}, block), copy = below;
     copy.local =
-        view_packed(below.local.type, below.local.rows, below.local.cols, lu->panels.piece);
+        view_packed(below.local.type, below.local.rows, below.local.cols, lu->panels.whole.values);
     TRY(dense_of(q)->copy(q, copy.local, below.local));
     return mover_renumber_rows(f->mover, &below, &copy, (renumbering){f->numbers, block.end});
 }
 
 /* Swapping the numbers from the last step back leaves in each the place where its row ends up. */
-static axeb_status swap_on_the_left(const grid_lu *lu) {
+static axeb_status swap_across_ranks(const grid_lu *lu) {
     const grid_factors *f = lu->factors;
     reset_numbers(f);
     for (int64_t k = divide_up(step_count(&f->a), f->block) - 1; k > 0; k--) {
@@ -117,7 +135,13 @@ static axeb_status swap_on_the_left(const grid_lu *lu) {
             swap_numbers(f, i);
         TRY(settle(lu, step_at(f, k - 1)));
     }
-    return stopwatch_lap(lu->profile, f->a.queue, SWAP_PHASE);
+    return AXEB_OK;
+}
+
+static axeb_status swap_on_the_left(const grid_lu *lu) {
+    const spread *a = &lu->factors->a;
+    TRY(a->shape.rows == 1 ? swap_in_place(lu) : swap_across_ranks(lu));
+    return stopwatch_lap(lu->profile, a->queue, SWAP_PHASE);
 }
 
 axeb_status grid_lu_factor(grid_lu *lu) {

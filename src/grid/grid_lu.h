@@ -10,6 +10,7 @@ typedef struct grid_lu {
     const grid_factors *factors;
     panel_room panels;
     pivot_rows rows;
+    int32_t *pivots;    /* with one grid row: room for them all, in the memory of the factors */
     stopwatch *profile; /* may be NULL */
     loan room;          /* as in lu_settings */
 } grid_lu;

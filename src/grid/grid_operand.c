@@ -188,6 +188,13 @@ static int64_t longer_side(const spread *a) {
     return larger(a->local.rows, a->local.cols);
 }
 
+/* A GPU needs many lines at once to keep busy. */
+static int64_t gauged_lines(const spread *a, const grid_factors *f) {
+    enum { BATCHES = 8, SMALLEST_BATCH = 1024 };
+    int64_t side = longer_side(a);
+    return f->a.all_on_gpu ? side : smaller(side, larger(side / BATCHES, SMALLEST_BATCH));
+}
+
 static view piece_for(const spread *a, const grid_factors *f) {
     bool travels = is_narrow(a, f) && !spread_is_alike(a, &f->a);
     return view_packed(f->a.local.type, a->local.rows,
@@ -196,7 +203,8 @@ static view piece_for(const spread *a, const grid_factors *f) {
 
 double grid_operand_bytes(const spread *a, const grid_factors *f, int64_t columns) {
     int64_t n = a->rows.length, side = longer_side(a);
-    return gauge_bytes(side) + 2 * (double)(side + 1) * (sizeof(int32_t) + sizeof(double)) +
+    return gauge_bytes(gauged_lines(a, f)) +
+           2 * (double)(side + 1) * (sizeof(int32_t) + sizeof(double)) +
            2 * packed_bytes(vectors_like(a, side, columns)) +
            2 * packed_bytes(vectors_like(a, n, columns)) + packed_bytes(piece_for(a, f)) +
            (double)(n + 1) * (SUMS * sizeof(double) + sizeof(int64_t));
@@ -226,7 +234,7 @@ axeb_status grid_operand_equip(grid_operand *o, workspace *w, grid_tools *tools,
                                int64_t columns) {
     const spread *a = &o->a;
     o->tools = tools, o->operand.ruling = &tools->guard.ruling, o->b = *b;
-    TRY(gauge_init(&o->gauge, w, longer_side(a)));
+    TRY(gauge_init(&o->gauge, w, gauged_lines(a, &tools->factors)));
     TRY(take_list(o, w, a->rows, a->place.row, &o->rows));
     TRY(take_list(o, w, a->cols, a->place.col, &o->cols));
     TRY(workspace_take_packed(w, vectors_like(a, longer_side(a), columns), &o->in));

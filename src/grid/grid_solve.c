@@ -11,22 +11,29 @@ bool panels_travel(const spread *a, int64_t block, int64_t columns) {
     return a->shape.cols > 1 && columns > few_columns(block);
 }
 
-/* The entries of each array. */
+/* A rank with several steps in a row would keep X for the whole of all but the last. */
+static int64_t wide_step(const spread *a, int64_t block) {
+    return a->shape.cols > 1 ? larger(block, common_grain(a->rows, a->cols)) : block;
+}
+
+/* The entries of each array, and the parcels. */
 typedef struct solver_size {
-    int64_t x, step, window;
+    int64_t x, step, window, parcels;
 } solver_size;
 
 static solver_size size_for(const spread *a, int64_t block, int64_t columns) {
-    int64_t few = smaller(columns, few_columns(block));
-    int64_t width = larger(few, divide_up(columns, a->shape.cols));
-    return (solver_size){a->local.rows * width, smaller(block, step_count(a)) * width,
-                         a->shape.cols > 1 ? a->local.rows * few : 0};
+    int64_t few = smaller(columns, few_columns(block)), wide = wide_step(a, block);
+    int64_t width = larger(few, divide_up(columns, a->shape.cols)), n = step_count(a);
+    int64_t rows = larger(a->local.rows, suits_rounds(a, wide) ? a->shape.cols * wide : 0);
+    return (solver_size){a->local.rows * width,
+                         larger(smaller(block, n) * width, smaller(wide, n) * few),
+                         a->shape.cols > 1 ? rows * few : 0, a->shape.rows + 2 * a->shape.cols};
 }
 
 double grid_solver_bytes(const spread *a, int64_t block, int64_t columns) {
     solver_size size = size_for(a, block, columns);
     double entries = (double)size.x + 2 * (double)size.step + 2 * (double)size.window + 5;
-    return entries * (double)type_size(a->local.type) + (double)a->shape.rows * sizeof(parcel);
+    return entries * (double)type_size(a->local.type) + (double)size.parcels * sizeof(parcel);
 }
 
 axeb_status grid_solver_init(grid_solver *s, workspace *w, const grid_factors *f, int64_t columns) {
@@ -38,7 +45,7 @@ axeb_status grid_solver_init(grid_solver *s, workspace *w, const grid_factors *f
     TRY(arena_take(&w->device, &s->room.partial, size.step, each));
     TRY(arena_take(&w->device, &s->room.window, size.window, each));
     TRY(arena_take(&w->device, &s->room.own, size.window, each));
-    return TAKE(&w->host, s->room.parcels, f->a.shape.rows);
+    return TAKE(&w->host, s->room.parcels, size.parcels);
 }
 
 /* ---- Solving ---- */
@@ -54,8 +61,9 @@ static renumbering swaps_for(const grid_factors *f, axeb_op op) {
 
 static sweep sweep_for(const grid_solver *solver, const grid_factors *f, axeb_op op,
                        int64_t columns) {
-    return (sweep){f, &solver->room, .kind.op = op,
-                   .panels_travel = panels_travel(&f->a, f->block, columns)};
+    bool travel = panels_travel(&f->a, f->block, columns);
+    return (sweep){f, &solver->room, travel ? f->block : wide_step(&solver->factors->a, f->block),
+                   .kind.op = op, .panels_travel = travel};
 }
 
 /* Where X lies while a sweep is at the step with that column of the factors. */

@@ -4,29 +4,32 @@
 
 /* ---- Room ---- */
 
-static view whole_panel(const spread *a, int64_t block) {
-    return view_packed(a->local.type, a->rows.length, smaller(block, step_count(a)), NULL);
+static view whole_panel(const spread *a, int64_t block, double lent_bytes) {
+    view column = view_packed(a->local.type, larger(a->rows.length, 1), 1, NULL);
+    int64_t lent_columns = (int64_t)ceil(lent_bytes / packed_bytes(column));
+    return view_packed(column.type, a->rows.length,
+                       larger(smaller(block, step_count(a)), lent_columns), NULL);
 }
 
-static int64_t piece_bytes(const spread *a, int64_t block) {
+int64_t panel_notice_room(const spread *a, int64_t block) {
     int64_t most_rows = 0;
     for (int row = 0; row < a->shape.rows; row++)
         most_rows = larger(most_rows, cyclic_count(a->rows, row));
     return notice_room(a, block, most_rows);
 }
 
-double panel_room_bytes(const spread *a, int64_t block) {
-    double gathering =
-        padded_bytes(whole_panel(a, block)) + (double)(a->rows.length + 1) * sizeof(int32_t);
-    return (double)piece_bytes(a, block) + 1 + (a->shape.rows > 1 ? gathering : 0);
+double panel_room_bytes(const spread *a, int64_t block, double lent_bytes) {
+    if (a->shape.rows == 1)
+        return 0;
+    return padded_bytes(whole_panel(a, block, lent_bytes)) +
+           (double)(a->rows.length + 1) * sizeof(int32_t);
 }
 
-axeb_status panel_room_init(panel_room *r, workspace *w, const grid_factors *f) {
+axeb_status panel_room_init(panel_room *r, workspace *w, const grid_factors *f, double lent_bytes) {
     *r = (panel_room){0};
-    TRY(TAKE(&w->device, r->piece, piece_bytes(&f->a, f->block)));
     if (f->a.shape.rows == 1)
         return AXEB_OK;
-    TRY(workspace_take_padded(w, whole_panel(&f->a, f->block), &r->whole));
+    TRY(workspace_take_padded(w, whole_panel(&f->a, f->block, lent_bytes), &r->whole));
     return TAKE(&w->device, r->rows_of, f->a.rows.length);
 }
 
@@ -75,7 +78,7 @@ static selection gathered_rows(const panel *p, int row, int64_t first) {
 
 static view piece_of(const panel *p, int row) {
     return view_packed(p->local.type, rows_below(p->factors, p->block, row), p->local.cols,
-                       p->room->piece);
+                       p->mine.columns.values);
 }
 
 static axeb_status gather(const panel *p) {
@@ -94,9 +97,6 @@ static axeb_status fill_notice(const panel *p, view factored, int row, notice n)
     const dense_backend *dense = dense_of(p->lane);
     span top = {0, factored.cols};
     view below = bottom(n.columns, n.columns.rows - factored.cols);
-    if (p->factors->pivots && n.pivots != p->mine.pivots)
-        TRY(p->lane->backend->copy(p->lane, n.pivots, p->mine.pivots,
-                                   (size_t)factored.cols * sizeof *n.pivots));
     TRY(dense->copy(p->lane, view_rows(n.columns, top), view_rows(factored, top)));
     return dense->copy_selected(p->lane, (selection){.a = below},
                                 gathered_rows(p, row, p->block.end), below.rows, below.cols);
@@ -110,18 +110,20 @@ static axeb_status factor(const panel *p, view whole) {
     return lu_factor_panel(p->lane, whole, p->factors->pivots ? p->mine.pivots : NULL);
 }
 
+/* The notices take the same room in turn, where they all begin with the same pivots. */
 static axeb_status factor_for_all(const panel *p) {
     const grid_factors *f = p->factors;
     view whole = view_below(p->room->whole, p->block.begin, (span){0, p->local.cols});
     TRY(gather(p));
     TRY(factor(p, whole));
     for (int row = 0; row < f->a.shape.rows; row++) {
-        notice n = row == p->top ? p->mine : notice_for(f, p->block, row, p->room->piece);
+        if (row == p->top)
+            continue;
+        notice n = notice_for(f, p->block, row, p->mine.pivots);
         TRY(fill_notice(p, whole, row, n));
-        if (row != p->top)
-            TRY(send_parcel(f, p->lane, notice_in_column(f, row, n)));
+        TRY(send_parcel(f, p->lane, notice_in_column(f, row, n)));
     }
-    return AXEB_OK;
+    return fill_notice(p, whole, p->top, p->mine);
 }
 
 static axeb_status have_factored(const panel *p) {

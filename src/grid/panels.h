@@ -5,16 +5,19 @@
 
 #include "factors.h"
 
+/* To gather from several grid rows: a panel, and the rows of each grid row in turn. */
 typedef struct panel_room {
-    char *piece; /* for any grid row's part of a panel */
-    /* To gather from several grid rows: a panel, and the rows of each grid row in turn. */
-    view whole;
+    view whole; /* between two panels it may serve for anything else */
     int32_t *rows_of;
 } panel_room;
 
-/* The first takes room, and the second tells how much. The third fills it in. */
-axeb_status panel_room_init(panel_room *r, workspace *w, const grid_factors *f);
-double panel_room_bytes(const spread *a, int64_t block);
+/* The room for a notice, through which any grid row's part of a panel passes too. */
+int64_t panel_notice_room(const spread *a, int64_t block);
+
+/* The first takes room, with at least `lent_bytes` for the whole panel, and the second tells how
+ * much. The third fills it in. */
+axeb_status panel_room_init(panel_room *r, workspace *w, const grid_factors *f, double lent_bytes);
+double panel_room_bytes(const spread *a, int64_t block, double lent_bytes);
 axeb_status panel_room_prepare(const panel_room *r, const grid_factors *f);
 
 /* Factors the panel, if this rank has a part of it, and sets it on its way. */

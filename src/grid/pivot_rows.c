@@ -19,21 +19,24 @@ double pivot_rows_bytes(const spread *a, int64_t block) {
     view rows = block_of_rows(a, block);
     if (a->shape.rows == 1)
         return 0;
-    return 3 * packed_bytes(rows) + 2 * (double)list_room(rows) * sizeof(int32_t) +
+    return packed_bytes(rows) + 2 * (double)list_room(rows) * sizeof(int32_t) +
            (double)(a->shape.rows + 1) * (2 * sizeof(int64_t) + 4 * sizeof(parcel));
 }
 
-axeb_status pivot_rows_init(pivot_rows *r, workspace *w, const grid_factors *f) {
-    view rows = block_of_rows(&f->a, f->block), all = rows;
+double pivot_rows_borrowed_bytes(const spread *a, int64_t block) {
+    return 2 * packed_bytes(block_of_rows(a, block));
+}
+
+axeb_status pivot_rows_init(pivot_rows *r, workspace *w, const grid_factors *f, void *borrowed) {
+    view rows = block_of_rows(&f->a, f->block);
+    view both = view_packed(rows.type, rows.rows, 2 * rows.cols, borrowed);
     int64_t grid_rows = f->a.shape.rows;
     *r = (pivot_rows){0};
     if (grid_rows == 1)
         return AXEB_OK;
-    all.cols *= 3;
-    TRY(workspace_take_packed(w, all, &all));
-    r->top = view_part(all, 0, 0, rows.rows, rows.cols);
-    r->rising = view_part(all, 0, rows.cols, rows.rows, rows.cols);
-    r->sinking = view_part(all, 0, 2 * rows.cols, rows.rows, rows.cols);
+    r->rising = view_columns(both, (span){0, rows.cols});
+    r->sinking = view_columns(both, (span){rows.cols, both.cols});
+    TRY(workspace_take_packed(w, rows, &r->top));
     TRY(TAKE(&w->device, r->lists, list_room(rows)));
     TRY(TAKE(&w->host, r->host_lists, list_room(rows)));
     TRY(TAKE(&w->host, r->starts, 2 * (grid_rows + 1)));

@@ -14,9 +14,10 @@ typedef struct pivot_rows {
     parcel *parcels;
 } pivot_rows;
 
-/* Takes room, and tells how much that is. */
-axeb_status pivot_rows_init(pivot_rows *r, workspace *w, const grid_factors *f);
+/* Takes room, and tells how much that is. It borrows more, but only during an exchange. */
+axeb_status pivot_rows_init(pivot_rows *r, workspace *w, const grid_factors *f, void *borrowed);
 double pivot_rows_bytes(const spread *a, int64_t block);
+double pivot_rows_borrowed_bytes(const spread *a, int64_t block);
 
 /* *top gets the step's rows, in this rank's columns right of the panel; the matrix's own copy of
  * them is left stale. f->numbers holds 0, 1, 2, ... below the step before, and after. */

@@ -36,6 +36,19 @@ static inline bool spread_is_alike(const spread *a, const spread *b) {
     return cyclic_is_alike(a->rows, b->rows) && cyclic_is_alike(a->cols, b->cols);
 }
 
+static inline int64_t gcd(int64_t a, int64_t b) {
+    return b == 0 ? a : gcd(b, a % b);
+}
+
+static inline int64_t grain_of(cyclic a) {
+    return a.length <= a.first_block ? 0 : gcd(a.first_block, a.block);
+}
+
+/* Steps whose width divides this never straddle two processes. It is 0 if none do. */
+static inline int64_t common_grain(cyclic rows, cyclic cols) {
+    return gcd(grain_of(rows), grain_of(cols));
+}
+
 /* `a` in another layout, with a packed local part that has no values yet. */
 static inline spread spread_as(spread a, cyclic rows, cyclic cols) {
     bool is_inside = a.place.row >= 0;

@@ -1,10 +1,19 @@
-/* How a step's panel and X come together: either X goes round the grid columns, or each panel goes
- * to them all. */
-#include "sweep.h"
+/* How a step's panel and X come together: either X goes from one grid column to the next, or it
+ * goes in rounds, or each panel goes to all grid columns. */
+#include "sweep_step.h"
+
+span sweep_rows_of_steps(const sweep *s, span steps) {
+    int64_t count = sweep_step_count(s), n = step_count(&s->factors->a);
+    steps = (span){larger(0, smaller(steps.begin, count)), larger(0, smaller(steps.end, count))};
+    if (!runs_downward(&s->kind))
+        steps = (span){count - steps.end, count - steps.begin};
+    return (span){smaller(steps.begin * s->step, n), smaller(steps.end * s->step, n)};
+}
 
 /* ---- X travels ---- */
 
-span sweep_gap(const sweep *s, int col, int64_t edge, bool after) {
+/* The indices between `edge` and the nearest that a grid column holds, after it or before. */
+static span gap(const sweep *s, int col, int64_t edge, bool after) {
     cyclic cols = s->factors->a.cols;
     int64_t local = cyclic_local(cols, col, edge);
     if (after)
@@ -25,8 +34,8 @@ static window window_at(const sweep *s, int64_t edge, int sender, int receiver) 
     const spread *a = &s->factors->a;
     bool downward = runs_downward(&s->kind);
     int peer = grid_rank(a->shape, a->place.row, a->place.col == sender ? receiver : sender);
-    window w = {.solved = sweep_rows_of_x(s, sweep_gap(s, receiver, edge, !downward)),
-                .sums = sweep_rows_of_x(s, sweep_gap(s, sender, edge, downward))};
+    window w = {.solved = sweep_rows_of_x(s, gap(s, receiver, edge, !downward)),
+                .sums = sweep_rows_of_x(s, gap(s, sender, edge, downward))};
     w.packed_solved = view_packed(s->x.type, w.solved.rows, s->x.cols, s->room->window);
     w.packed_sums = view_packed(s->x.type, w.sums.rows, s->x.cols,
                                 (char *)s->room->window + view_bytes(w.packed_solved));
@@ -52,7 +61,8 @@ static axeb_status receive_window(const sweep *s, window w) {
     return dense_of(q)->copy(q, w.solved, w.packed_solved);
 }
 
-axeb_status sweep_hand_over(const sweep *s, span from, span to) {
+/* Passes X on at the edge between two steps, if they are in different grid columns. */
+static axeb_status hand_over(const sweep *s, span from, span to) {
     const grid_factors *f = s->factors;
     if (span_length(from) == 0 || span_length(to) == 0)
         return AXEB_OK;
@@ -63,14 +73,36 @@ axeb_status sweep_hand_over(const sweep *s, span from, span to) {
     return f->a.place.col == sender ? send_window(s, w) : receive_window(s, w);
 }
 
-/* ---- The panels travel ---- */
-
-static view own_panel(const sweep *s, span block) {
-    return spread_local_part(&s->factors->a, sweep_rows_of_panel(s, block), block);
+/* X passes from the step before and to the one after, unless they are empty. The panel's rows near
+ * the diagonal belong to the steps of other grid columns, between this one and this column's next.
+ * The far rows keep nobody waiting. */
+static axeb_status take_step(const sweep *s, span before, span block, span after, view panel) {
+    if (s->x.cols == 0)
+        return AXEB_OK;
+    const solve_step t = solve_step_of(s, block, panel);
+    bool lower = is_lower(s->kind.triangle);
+    span near =
+        gap(s, place_of_step(s->factors, block).col, lower ? block.end : block.begin, lower);
+    span far = lower ? (span){near.end, s->factors->a.rows.length} : (span){0, near.begin};
+    if (s->kind.op == AXEB_PLAIN) {
+        TRY(hand_over(s, before, block));
+        TRY(step_solve_for_all(&t));
+        TRY(step_subtract(&t, near));
+        TRY(hand_over(s, block, after));
+        return step_subtract(&t, far);
+    }
+    TRY(zero_packed(t.queue, t.x_block));
+    TRY(step_subtract(&t, far));
+    TRY(hand_over(s, before, block));
+    TRY(step_subtract(&t, near));
+    TRY(step_sum_and_solve(&t));
+    return hand_over(s, block, after);
 }
 
+/* ---- The panels travel ---- */
+
 static notice notice_of(const sweep *s, span block, void *room) {
-    return notice_in(room, s->x.type, own_panel(s, block).rows, span_length(block));
+    return notice_in(room, s->x.type, sweep_own_panel(s, block).rows, span_length(block));
 }
 
 static axeb_status post_panel(const sweep *s, span block) {
@@ -82,20 +114,12 @@ static axeb_status post_panel(const sweep *s, span block) {
     void *room = NULL;
     if (f->a.place.col == author) {
         TRY(board_claim(f->board, &room));
-        TRY(dense_of(q)->copy(q, notice_of(s, block, room).columns, own_panel(s, block)));
+        TRY(dense_of(q)->copy(q, notice_of(s, block, room).columns, sweep_own_panel(s, block)));
     }
     return board_post(f->board, q, author, notice_of(s, block, NULL).bytes);
 }
 
 /* ---- The whole ---- */
-
-/* In the order of the solve. It is empty before the first and after the last. */
-static span nth_step(const sweep *s, int64_t k) {
-    int64_t steps = divide_up(step_count(&s->factors->a), s->factors->block);
-    if (k < 0 || k >= steps)
-        return (span){0, 0};
-    return step_at(s->factors, runs_downward(&s->kind) ? k : steps - 1 - k);
-}
 
 static axeb_status run_with_travelling_panels(const sweep *s) {
     const grid_factors *f = s->factors;
@@ -105,20 +129,24 @@ static axeb_status run_with_travelling_panels(const sweep *s) {
         void *room = NULL;
         TRY(board_read(f->board, f->a.queue, &room));
         TRY(post_panel(s, nth_step(s, k + 1)));
-        TRY(sweep_step(s, none, block, none, notice_of(s, block, room).columns));
+        TRY(take_step(s, none, block, none, notice_of(s, block, room).columns));
     }
     return board_finish(f->board);
 }
 
+/* A GPU is through the near rows sooner than it could send the many messages of a round. */
 static axeb_status run_with_travelling_x(const sweep *s) {
     const grid_factors *f = s->factors;
     queue *q = f->a.queue;
     if (f->a.place.col != place_of_step(f, nth_step(s, 0)).col && !view_is_empty(s->x))
-        TRY(q->backend->zero(q, s->x.values, (size_t)view_bytes(s->x)));
+        TRY(zero_packed(q, s->x));
+    if (!is_on_gpu(q) && suits_rounds(&f->a, s->step))
+        return sweep_in_rounds(s);
     for (int64_t k = 0; span_length(nth_step(s, k)) > 0; k++) {
         span block = nth_step(s, k);
         if (f->a.place.col == place_of_step(f, block).col)
-            TRY(sweep_step(s, nth_step(s, k - 1), block, nth_step(s, k + 1), own_panel(s, block)));
+            TRY(take_step(s, nth_step(s, k - 1), block, nth_step(s, k + 1),
+                          sweep_own_panel(s, block)));
     }
     return AXEB_OK;
 }

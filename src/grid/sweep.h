@@ -6,13 +6,14 @@
 
 typedef struct sweep_room {
     void *block, *partial; /* each for a step's rows of X */
-    void *window, *own;    /* each for this rank's rows, unless the panels travel */
-    parcel *parcels;       /* one for each grid row */
+    void *window, *own;    /* unless the panels travel: each for this rank's rows, or a round's */
+    parcel *parcels;       /* one for each grid row, and two for each grid column */
 } sweep_room;
 
 typedef struct sweep {
     const grid_factors *factors;
     const sweep_room *room;
+    int64_t step;           /* the width of one; a multiple of the factors' own */
     triangular_system kind; /* the triangle and the op alone */
     view x;                 /* packed */
     /* If so, each grid column has its own columns of X. If not, each has room for them all, and
@@ -22,7 +23,27 @@ typedef struct sweep {
 
 axeb_status sweep_run(const sweep *s);
 
+/* Whether X may go in rounds, in each of which every grid column has one step. */
+static inline bool suits_rounds(const spread *a, int64_t width) {
+    cyclic cols = a->cols;
+    return cols.processes > 2 && cols.block == width && cols.first_block == width &&
+           cols.processes * width <= step_count(a);
+}
+
 /* ---- Its parts ---- */
+
+axeb_status sweep_in_rounds(const sweep *s);
+
+static inline int64_t sweep_step_count(const sweep *s) {
+    return divide_up(step_count(&s->factors->a), s->step);
+}
+
+/* The rows of some steps, counted in the order of the solve. Steps that do not exist have none. */
+span sweep_rows_of_steps(const sweep *s, span steps);
+
+static inline span nth_step(const sweep *s, int64_t k) {
+    return sweep_rows_of_steps(s, (span){k, k + 1});
+}
 
 static inline view sweep_rows_of_x(const sweep *s, span rows) {
     return view_rows(s->x, spread_local_rows(&s->factors->a, rows));
@@ -34,14 +55,8 @@ static inline span sweep_rows_of_panel(const sweep *s, span block) {
                                       : (span){0, block.end};
 }
 
-/* The indices between `edge` and the nearest that a grid column holds, after it or before. */
-span sweep_gap(const sweep *s, int col, int64_t edge, bool after);
-
-/* Passes X on at the edge between two steps, if they are in different grid columns. */
-axeb_status sweep_hand_over(const sweep *s, span from, span to);
-
-/* One step, within a grid column that has its panel. X passes from the step before and to the one
- * after, unless they are empty. */
-axeb_status sweep_step(const sweep *s, span before, span block, span after, view panel);
+static inline view sweep_own_panel(const sweep *s, span block) {
+    return spread_local_part(&s->factors->a, sweep_rows_of_panel(s, block), block);
+}
 
 #endif

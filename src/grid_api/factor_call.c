@@ -109,6 +109,7 @@ static axeb_status find_factors(factor_call *c, grid_factors *f) {
 static axeb_status equip(factor_call *c, const factor_routine *routine) {
     queue *q = c->base.work.queue;
     grid_factors *f = &c->tools.factors;
+    c->factoring = workspace_on(q);
     TRY(call_check(&c->base.call, c->vector));
     TRY(dense_of(q)->prepare(q));
     TRY(grid_call_equip(&c->base, plan_mover(&c->task, c->plan)));
@@ -120,11 +121,20 @@ static axeb_status equip(factor_call *c, const factor_routine *routine) {
 
 /* Ranks may differ in their threads or cards, and a rank that gains nothing holds up the others. */
 static axeb_status agree_on_precision(factor_call *c) {
+    enum { FAVOURED, BLOCK, WISHES };
+    queue *q = c->base.call.queue;
+    view a = spread_shape(&c->task.a);
     if (!c->task.may_narrow || factor_call_has_factors(c))
         return AXEB_OK;
-    int64_t all_favour_it = favours_narrowing(&c->task, c->plan, c->base.call.queue, c->options);
-    TRY(comm_minimum(c->base.grid->comm, &all_favour_it, 1));
-    c->plan.narrow = all_favour_it;
+    grid_plan narrow = c->plan;
+    narrow.narrow = true;
+    int64_t all[WISHES] = {favours_narrowing(&c->task, c->plan, q, c->options),
+                           thrifty_block(&c->task, narrow)};
+    TRY(comm_minimum(c->base.grid->comm, all, WISHES));
+    narrow.block = all[BLOCK];
+    if (dense_of(q)->plan(q, a.type, a.rows, a.cols).splitting_pays)
+        narrow.splitting_bytes = thrifty_splitting_bytes(&c->task, narrow);
+    c->plan = all[FAVOURED] ? narrow : c->plan;
     return AXEB_OK;
 }
 
@@ -143,9 +153,23 @@ static axeb_status set_up(factor_call *c, const factor_routine *routine) {
     return board_open(grid->comm, c->base.call.queue, notice_bytes, &c->tools.factors.board);
 }
 
-static void clean_up(factor_call *c) {
+static void close_board(factor_call *c) {
     board_close(c->tools.factors.board);
     c->tools.factors.board = NULL;
+}
+
+axeb_status factor_call_end_factoring(factor_call *c) {
+    queue *q = c->base.call.queue;
+    TRY(comm_agree(c->base.grid->comm, q->backend->wait(q)));
+    workspace_free(&c->factoring);
+    if (!plan_solves_on_board(&c->task, c->plan))
+        close_board(c);
+    return AXEB_OK;
+}
+
+static void clean_up(factor_call *c) {
+    close_board(c);
+    workspace_free(&c->factoring);
     if (c->request->kept && !c->request->kept->exist)
         workspace_free(&c->request->kept->room);
     grid_call_close(&c->base);
@@ -183,6 +207,7 @@ static int list_kept_plan(const factor_call *c, grid_plan *plans) {
 static void complete_task(factor_call *c) {
     c->task.routine = c->request->routine;
     c->task.is_kept = c->request->kept != NULL;
+    c->task.has_factors = factor_call_has_factors(c);
     c->task.a = c->base.matrices[c->factored];
     for (int k = 0; k < c->base.count; k++)
         c->task.local_lines = larger(c->task.local_lines, local_lines_of(&c->base.matrices[k]));

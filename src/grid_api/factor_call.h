@@ -41,6 +41,7 @@ typedef struct factor_call {
     grid_task task;
     grid_plan plan;
     grid_tools tools;
+    workspace factoring; /* what LU needs only while it factors */
 } factor_call;
 
 typedef struct factor_routine {
@@ -64,6 +65,9 @@ static inline bool factor_call_has_factors(const factor_call *c) {
 }
 
 void factor_call_keep_factors(const factor_call *c, bool are_usable);
+
+/* Collective. Frees that room, and the board unless solves need it. */
+axeb_status factor_call_end_factoring(factor_call *c);
 
 /* For what must last as long as the factors. */
 static inline workspace *factor_call_lasting_room(factor_call *c) {

@@ -2,13 +2,29 @@
 
 #include "lu_call.h"
 
+/* Refinement's room is given back until the factoring has done with its own. */
+static axeb_status begin_narrow(grid_square *s, factor_call *c) {
+    workspace *lasting = factor_call_lasting_room(c);
+    operand *inner = &s->operand.operand;
+    TRY(narrowed_init(&s->narrow, lasting, inner, (view){.type = inner->shape.type},
+                      plan_refined_columns(&c->task, c->plan)));
+    arena_drop(&lasting->device, s->narrow.room.address);
+    inner->room = (loan){NULL, c->plan.splitting_bytes};
+    if (inner->room.bytes == 0)
+        return AXEB_OK;
+    return arena_take(&c->factoring.device, &inner->room.address, inner->room.bytes, 1);
+}
+
+static axeb_status take_room_to_refine(grid_square *s, factor_call *c) {
+    arena *lasting = &factor_call_lasting_room(c)->device;
+    loan *room = &s->narrow.room;
+    TRY(factor_call_end_factoring(c));
+    return comm_agree(c->base.grid->comm, arena_take(lasting, &room->address, room->bytes, 1));
+}
+
 static axeb_status begin(grid_square *s, factor_call *c, const spread *original) {
     s->operand = grid_operand_of(original);
-    if (!c->plan.narrow)
-        return AXEB_OK;
-    return narrowed_init(&s->narrow, factor_call_lasting_room(c), &s->operand.operand,
-                         plan_layout(&c->task, c->plan).local,
-                         plan_refined_columns(&c->task, c->plan));
+    return c->plan.narrow ? begin_narrow(s, c) : AXEB_OK;
 }
 
 axeb_status grid_square_equip(grid_square *s, factor_call *c, const spread *original,
@@ -38,6 +54,8 @@ axeb_status grid_square_factor(grid_square *s, factor_call *c) {
     if (plan_copies_original(&c->task, c->plan))
         TRY(mover_copy(&c->base.mover, &s->operand.a, &c->base.matrices[MATRIX_A]));
     TRY(checked_lu_factor(&s->checked));
+    if (c->plan.narrow)
+        TRY(take_room_to_refine(s, c));
     s->flop_rate = report->flop_rate;
     factor_call_keep_factors(c, true);
     return AXEB_OK;

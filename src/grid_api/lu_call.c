@@ -31,7 +31,7 @@ axeb_status lu_call_equip(factor_call *c) {
     TRY(TAKE(&w->host, f->numbers, f->a.rows.length));
     TRY(grid_guard_init(&t->guard, w, f));
     if (will_factor)
-        TRY(grid_lu_init(&t->lu, w, f));
+        TRY(grid_lu_init(&t->lu, &c->factoring, f));
     if (c->task.routine != AXEB_GETRF)
         TRY(grid_solver_init(&t->solver, w, f, plan_vectors(&c->task, c->plan)));
     return AXEB_OK;

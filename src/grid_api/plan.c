@@ -44,15 +44,6 @@ static int64_t best_block_for(const grid_task *t, bool on_gpu) {
     return t->is_qr ? best_block_for_qr(&t->a, best) : best;
 }
 
-static int64_t gcd(int64_t a, int64_t b) {
-    return b == 0 ? a : gcd(b, a % b);
-}
-
-/* Steps whose width divides this never straddle two processes. */
-static int64_t grain_of(cyclic a) {
-    return a.length <= a.first_block ? 0 : gcd(a.first_block, a.block);
-}
-
 static int64_t longest_block(cyclic a) {
     return a.processes == 1 ? 0 : smaller(larger(a.first_block, a.block), a.length);
 }
@@ -82,8 +73,7 @@ grid_task settled_task(grid_task t, const options *o) {
 }
 
 grid_plan leanest_plan(const grid_task *t, bool on_gpu) {
-    int64_t best = best_block_for(t, on_gpu),
-            grain = gcd(grain_of(rows_that_matter(t)), grain_of(t->a.cols));
+    int64_t best = best_block_for(t, on_gpu), grain = common_grain(rows_that_matter(t), t->a.cols);
     int64_t width = grain % best == 0 ? best : t->forced_block ? 0 : smaller(grain, 2 * best);
     while (width > 1 && grain % width != 0)
         width--;
@@ -133,6 +123,7 @@ spread plan_layout(const grid_task *t, grid_plan p) {
 spread plan_factors(const grid_task *t, grid_plan p) {
     spread a = plan_layout(t, p);
     a.local = p.narrow ? view_narrowed(a.local) : a.local;
+    a.all_on_gpu = p.on_gpu;
     return a;
 }
 
@@ -150,21 +141,30 @@ bool plan_copies_original(const grid_task *t, grid_plan p) {
     return t->routine == AXEB_DENSE_SOLVE && (is_unfit || !is_at_hand(t, p));
 }
 
-/* The condition estimate solves for one, even if B has none. */
-int64_t plan_columns(const grid_task *t, grid_plan p) {
-    return t->routine == AXEB_DENSE_SOLVE ? smaller(larger(t->columns, 1), p.block) : t->columns;
+/* Every rank holds their vectors whole, so more ranks take fewer, and leave half of the room that
+ * one device would give them to the panels. narrowed_columns() counts a probe too. */
+int64_t plan_refined_columns(const grid_task *t, grid_plan p) {
+    view like_half_a_share = {.rows = t->a.rows.length / grid_size(t->a.shape) / 2};
+    return narrowed_columns(like_half_a_share, smaller(expected_columns(t), p.block)) - 1;
 }
 
-/* Every rank holds their vectors whole, so more ranks take fewer, to keep them small beside a
- * share. narrowed_columns() counts a probe too. */
-int64_t plan_refined_columns(const grid_task *t, grid_plan p) {
-    view like_a_share = {.rows = t->a.rows.length / grid_size(t->a.shape)};
-    return narrowed_columns(like_a_share, smaller(expected_columns(t), p.block)) - 1;
+static int64_t refined_vectors(const grid_task *t, grid_plan p) {
+    return narrowed_columns(spread_shape(&t->a), plan_refined_columns(t, p));
+}
+
+/* The condition estimate solves for one, even if B has none. */
+int64_t plan_columns(const grid_task *t, grid_plan p) {
+    if (t->routine != AXEB_DENSE_SOLVE)
+        return t->columns;
+    return smaller(larger(t->columns, 1), p.narrow ? refined_vectors(t, p) : p.block);
 }
 
 int64_t plan_vectors(const grid_task *t, grid_plan p) {
-    int64_t refined = narrowed_columns(spread_shape(&t->a), plan_refined_columns(t, p));
-    return larger(plan_columns(t, p), p.narrow ? refined : 0);
+    return p.narrow ? refined_vectors(t, p) : plan_columns(t, p);
+}
+
+bool plan_solves_on_board(const grid_task *t, grid_plan p) {
+    return panels_travel(&t->a, p.block, plan_vectors(t, p));
 }
 
 /* A tall matrix may have more rows than a rank has entries, so QR counts those that it holds. */
@@ -177,12 +177,22 @@ static int64_t lines_for_qr(const grid_task *t, grid_plan p) {
     return larger(larger(t->local_lines, of_top), larger(local_lines_of(&a), local_lines_of(&c)));
 }
 
+/* Unless LU takes a whole share for another layout anyway, they stay small beside the matrices. */
+static double largest_buffer(const grid_task *t, grid_plan p) {
+    enum { PARTS = 256, SMALL_BYTES = 1 << 16 };
+    view both = spread_shape(&t->a);
+    both.cols += t->columns;
+    if (t->is_qr || !(p.keeps_layout || p.narrow))
+        return INFINITY;
+    return fmax(packed_bytes(both) / grid_size(t->a.shape) / PARTS, SMALL_BYTES);
+}
+
 mover_size plan_mover(const grid_task *t, grid_plan p) {
     view panel = spread_shape(&t->a);
     int64_t widest = larger(larger(panel.cols, t->columns), plan_vectors(t, p));
     int64_t lines = t->is_qr ? lines_for_qr(t, p) : panel.rows + widest;
     panel.cols = smaller(p.block, larger(panel.cols, t->columns));
-    return (mover_size){lines, packed_bytes(panel) / t->a.shape.rows};
+    return (mover_size){lines, fmin(packed_bytes(panel) / t->a.shape.rows, largest_buffer(t, p))};
 }
 
 int64_t plan_notice(const grid_task *t, grid_plan p) {
@@ -190,7 +200,6 @@ int64_t plan_notice(const grid_task *t, grid_plan p) {
     if (t->is_qr)
         return t->routine == AXEB_DENSE_SOLVE ? grid_tall_notice_room(&a, p.block)
                                               : grid_reflectors_notice_room(&a, p.block);
-    if (t->routine == AXEB_GETRS && !panels_travel(&a, p.block, t->columns))
-        return -1;
-    return notice_room(&a, p.block, a.local.rows);
+    bool only_solves = t->routine == AXEB_GETRS || t->has_factors;
+    return only_solves && !plan_solves_on_board(t, p) ? -1 : panel_notice_room(&a, p.block);
 }

@@ -14,8 +14,9 @@ typedef struct grid_task {
     int64_t forced_block;
     int64_t local_lines; /* the most local_lines_of() any of the call's matrices */
     bool is_qr;
-    bool may_narrow; /* it is a checked solve that has not fallen back */
-    bool is_kept;    /* its factors are to serve any number of right-hand sides */
+    bool may_narrow;  /* it is a checked solve that has not fallen back */
+    bool is_kept;     /* its factors are to serve any number of right-hand sides */
+    bool has_factors; /* from an earlier call */
 } grid_task;
 
 /* Settles whether the routine works by QR. A checked solve then factors a wide A's adjoint. */
@@ -36,8 +37,9 @@ static inline grid_qr_uses uses_of_qr(const grid_task *t) {
 typedef struct grid_plan {
     int64_t block; /* the width of a step, or 0 if there is no such plan */
     bool on_gpu;
-    bool keeps_layout; /* the caller's */
-    bool narrow;       /* the factors are in single precision, and A is not */
+    bool keeps_layout;       /* the caller's */
+    bool narrow;             /* the factors are in single precision, and A is not */
+    int64_t splitting_bytes; /* the room of this rank's split products */
 } grid_plan;
 
 /* The quickest, and the one that keeps the caller's layout, to save memory. */
@@ -46,6 +48,12 @@ grid_plan leanest_plan(const grid_task *t, bool on_gpu);
 
 /* Whether this rank would have the plan be narrow. */
 bool favours_narrowing(const grid_task *t, grid_plan p, const queue *q, const options *o);
+
+/* A narrow plan is to take under 70% of a share. These give the widest steps with which it does on
+ * this rank, and then the room that is left to split products. Where nothing helps, they give what
+ * is quickest. */
+int64_t thrifty_block(const grid_task *t, grid_plan p);
+int64_t thrifty_splitting_bytes(const grid_task *t, grid_plan p);
 
 /* The factors' layout, without values: in A's type, and in their own. */
 spread plan_layout(const grid_task *t, grid_plan p);
@@ -60,6 +68,8 @@ int64_t plan_columns(const grid_task *t, grid_plan p);
 int64_t plan_refined_columns(const grid_task *t, grid_plan p);
 /* The most vectors that meet the factors at once. */
 int64_t plan_vectors(const grid_task *t, grid_plan p);
+/* Whether LU's solves need the board. */
+bool plan_solves_on_board(const grid_task *t, grid_plan p);
 mover_size plan_mover(const grid_task *t, grid_plan p);
 /* The largest notice in this grid row, or -1 if there are none. */
 int64_t plan_notice(const grid_task *t, grid_plan p);

@@ -132,7 +132,8 @@ axeb_status board_nudge(board *b);
 
 /* Ends the use of the last notice, and waits until this rank's have left. */
 axeb_status board_finish(board *b);
-/* Comes after comm_conclude(). Accepts NULL. */
+/* Comes after comm_conclude(); or on all ranks, after board_finish() and a wait for the queue.
+ * Accepts NULL. */
 void board_close(board *b);
 
 #endif

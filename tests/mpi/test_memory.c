@@ -155,7 +155,7 @@ TEST(calls_take_no_more_workspace_than_they_announce, IN_DOUBLE) {
  * whole vectors for its norms, its refinement and its condition estimate. */
 TEST(lu_takes_a_few_panels_and_one_share_more_to_redistribute,
      IN_DOUBLE | NATIVE_ARRAYS | SEVERAL_RANKS) {
-    const int64_t panel = (int64_t)LARGE * BLOCK * (int64_t)type_size(), few = 9 * panel;
+    const int64_t panel = (int64_t)LARGE * BLOCK * (int64_t)type_size(), few = 7 * panel;
     const int64_t vectors = 40 * panel / BLOCK;
     axeb_axis axis = {LARGE, BLOCK, 0, 0};
     int64_t share = hand_of(axis, team.rows, 0).count * hand_of(axis, team.cols, 0).count *
@@ -174,13 +174,59 @@ TEST(refine_takes_no_more_workspace_than_it_announces, IN_DOUBLE | SEVERAL_RANKS
     }
 }
 
-/* At this order the room for split products is no more than refinement takes anyway. */
-TEST(refine_takes_half_a_share_and_some_vectors_in_any_blocks, IN_DOUBLE | NATIVE_ARRAYS | ON_2X2) {
-    enum { ORDER = 1200, VECTORS = 170 };
-    const int64_t column = ORDER * (int64_t)type_size(), share = column * ORDER / team.size;
-    const int64_t most = share / 2 + VECTORS * column;
-    for (int k = 0; k <= 3; k += 3)
-        assert_at_most(use_of_refine(placing_at(k), ORDER, 1).peak, most);
+typedef struct large_case {
+    int rows, cols;
+    int64_t order, block, columns; /* a block of 0 is axeb's own */
+} large_case;
+
+/* The matrix with 2 on its diagonal, of which no rank ever holds more than its share. */
+static axeb_distributed twice_identity(int64_t rows, int64_t cols, int64_t block) {
+    axeb_distributed a = {team.grid, test.type, .rows = {rows, block}, .cols = {cols, block}};
+    hand down = hand_of(a.rows, team.rows, team.row), across = hand_of(a.cols, team.cols, team.col);
+    dense own = zero_dense(down.count, across.count);
+    for (int64_t i = 0, j = 0; i < own.rows && j < own.cols;) {
+        int64_t ahead = down.indices[i] - across.indices[j];
+        if (ahead == 0)
+            put(own, i, j, 2);
+        i += ahead <= 0, j += ahead >= 0;
+    }
+    own = *placed(own);
+    a.stride = own.stride, a.values = own.values;
+    return a;
+}
+
+/* What this rank takes to solve with it, over its share. It is 0 on a spare rank. */
+static double shares_to_refine(large_case c) {
+    size_t mark = mark_deferred();
+    set_subject("%dx%d, order %ld, block %ld", c.rows, c.cols, c.order, c.block);
+    count_in_new_context(device_space());
+    set_option("method", "refine");
+    if (!test.on_gpu)
+        set_option("transport", "mpi"); /* which takes more than shared memory does */
+    team = with_new_grid(c.rows, c.cols, AXEB_ROW_MAJOR);
+    int64_t block =
+        c.block ? c.block : axeb_grid_block(team.grid, c.order, c.order, device_space());
+    axeb_distributed a = twice_identity(c.order, c.order, block);
+    axeb_distributed b = twice_identity(c.order, c.columns, block);
+    axeb_report report = {.size = sizeof report};
+    int64_t peak = 0;
+    assert_ok(together(axeb_mpi_solve(AXEB_PLAIN, &a, &b, &b, &report)));
+    assert_ok(axeb_memory_use(test.context, device_space(), NULL, &peak));
+    dense share = axeb_local_part(a);
+    release_deferred(mark);
+    assert_false(report.fell_back);
+    return team.row < 0 ? 0 : (double)peak / (double)(share.rows * share.cols) / sizeof(double);
+}
+
+/* Each order is near the least for which it holds. */
+TEST(refine_takes_under_70_percent_of_a_share, IN_DOUBLE | NATIVE_ARRAYS | ON_ALL_RANKS) {
+    const large_case on_cpus[] = {{1, 2, 2000, 0, 5}, {1, 2, 2200, 0, 1}, {1, 2, 2200, 5, 1},
+                                  {2, 2, 3300, 0, 1}, {2, 3, 4500, 0, 1}, {1, 6, 4700, 0, 1}};
+    if (test.on_gpu)
+        assert_at_most(shares_to_refine((large_case){1, 2, 3584, 0, 1}), 0.7);
+    for (size_t k = 0; k < COUNT(on_cpus) && !test.on_gpu; k++)
+        if (on_cpus[k].rows * on_cpus[k].cols <= meet(team.rank) + 1)
+            assert_at_most(shares_to_refine(on_cpus[k]), 0.7);
 }
 
 TEST(qr_takes_no_more_workspace_than_it_announces, IN_DOUBLE | SEVERAL_RANKS) {

@@ -29,11 +29,11 @@ TEST(refine_takes_any_layouts_and_ops, IN_DOUBLE_TYPES) {
     assert_ok(solve_by("refine", AXEB_PLAIN, zero_dense(0, 0), 0, zero_dense(0, 2)).status);
 }
 
-/* A grid takes one more column at a time for each 256 rows that a rank accounts for. */
+/* The second column waits while the probe has its place. The last two go together. */
 TEST(refine_takes_several_columns_at_a_time, IN_DOUBLE | NATIVE_ARRAYS | ON_2X2) {
-    dense a = dominant(2050, 2050), b = random_dense(a.rows, 4, 2);
+    dense a = dominant(600, 600), b = random_dense(a.rows, 4, 2);
     set_option("method", "refine");
-    checked c = grid_solve(AXEB_TRANSPOSE, a, in_place(256), b, placing_at(0), placing_at(3));
+    checked c = grid_solve(AXEB_TRANSPOSE, a, in_place(64), b, placing_at(0), placing_at(3));
     assert_ok(c.status);
     assert_string_equal(c.report.method, "refine");
     assert_flawless(flaw_in_refined(axeb_submatrix(c.x, 0, team.rank, a.rows, 1), AXEB_TRANSPOSE, a,

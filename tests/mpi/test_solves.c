@@ -23,6 +23,17 @@ TEST(getrs_takes_sizes_at_block_edges_and_empty_systems, IN_DOUBLE) {
     check_grid_getrs(AXEB_PLAIN, random_dense(N, N, 1), placing_at(0), 0, placing_at(3));
 }
 
+/* On a CPU, three grid columns or more take turns in rounds. The last round may be short, and a
+ * step may be narrower than a block. */
+TEST(getrs_takes_any_number_of_rounds, IN_DOUBLE_TYPES | NATIVE_ARRAYS | ON_ALL_RANKS) {
+    for (int k = 0; k < 12; k++) {
+        placing p = placing_at(k % 2);
+        p.block = k % 5 == 4 ? BLOCK / 2 : BLOCK;
+        int64_t n = (team.cols + k) * BLOCK - k % 4;
+        check_grid_getrs((axeb_op)(k % 3), random_dense(n, n, k), p, 1 + k / 6, p);
+    }
+}
+
 TEST(gesv_takes_a_and_b_in_any_layouts, IN_ALL_TYPES) {
     for (int k = 0; k < PLACINGS; k++)
         check_grid_gesv(random_dense(N, N, k), placing_at(k), (k + (int)test.type) % 2 ? 19 : 1,

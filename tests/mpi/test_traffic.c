@@ -52,6 +52,24 @@ TEST(getrf_messages_grow_with_the_steps_and_bytes_with_the_share, IN_DOUBLE | NA
     check_traffic(384, 16);
 }
 
+/* A step's sums go straight to its owner, who waits for nothing but the block beside the diagonal.
+ * So in each of two sweeps a rank hears once from each other grid column for each of its steps. */
+TEST(getrs_on_cpus_sends_each_step_its_own_rows, IN_DOUBLE | NATIVE_ARRAYS | ON_ALL_RANKS) {
+    enum { ROUNDS = 3 };
+    const int64_t n = (int64_t)ROUNDS * team.cols * BLOCK, others = team.cols - 1;
+    if (test.on_gpu)
+        return;
+    factors f = grid_getrf(random_dense(n, n, 1), in_place(BLOCK));
+    axeb_grid_info before = described(team.grid);
+    placing p = in_place(BLOCK);
+    assert_ok(grid_getrs(AXEB_PLAIN, f, p, random_dense(n, 1, 2), p).status);
+    axeb_grid_info t = since(before);
+    /* Each sweep ends with X in one grid column. */
+    bool collects = team.col == 0 || team.col == others;
+    assert_equal(t.messages_received, (2 * ROUNDS + collects) * others);
+    assert_equal(t.bytes_received, (2 + collects) * others * ROUNDS * BLOCK * (int64_t)type_size());
+}
+
 /* The most that any rank sends for one panel of that width. Its top lies on the first rank. */
 static axeb_grid_info traffic_of_panel(int64_t width, bool is_thin) {
     dense a = random_dense(2 * width * team.rows, width, 1);
