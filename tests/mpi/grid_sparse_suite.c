@@ -48,7 +48,8 @@ void *own_array(shared_matrix s, vector x) {
     return s.own.count > 0 ? array_of((vector){s.own.count, x.at + s.own.first}) : NULL;
 }
 
-vector joined_at_once(shared_matrix s, const void *array) {
+/* Without a meeting, so a callback may use it. */
+static vector joined_at_once(shared_matrix s, const void *array) {
     vector x = zeros(s.a.rows), own = read_array(array, s.own.count);
     memcpy(x.at + s.own.first, own.at, (size_t)own.length * sizeof(number));
     MPI_Allreduce(MPI_IN_PLACE, x.at, 2 * (int)x.length, MPI_UINT64_T, MPI_BOR, team.ranks);

@@ -33,8 +33,6 @@ axeb_status set_values(shared_matrix s, matrix a);
 /* This rank's rows of x in the memory under test, or NULL if it has none. */
 void *own_array(shared_matrix s, vector x);
 vector joined(shared_matrix s, const void *array);
-/* The same without a meeting, for a callback. */
-vector joined_at_once(shared_matrix s, const void *array);
 
 vector unwritten(int64_t length);
 bool is_unwritten(vector x);

@@ -73,6 +73,17 @@ checked grid_solve(axeb_op op, dense a, placing of_a, dense b, placing of_b, pla
     return c;
 }
 
+checked solve_in_blocks(dense a, dense b) {
+    return grid_solve(AXEB_PLAIN, a, in_place(BLOCK), b, placing_at(3), placing_at(1));
+}
+
+void check_x_is_left(dense a, dense b, axeb_status status, const char *words) {
+    checked c = solve_in_blocks(a, b);
+    assert_fails(c.status, status, words);
+    assert_flawless(difference(c.x, zero_dense(a.cols, b.cols)));
+    assert_true(isnan(c.report.backward_error));
+}
+
 static void destroy_solver(void *solver) {
     axeb_grid_dense_solver_destroy(solver);
 }

@@ -14,6 +14,10 @@ answer grid_getrs(axeb_op op, factors f, placing of_lu, dense b, placing of_b);
 answer grid_gesv(dense a, placing of_a, dense b, placing of_b, factors *f);
 /* Fails if A or B changes, or the ranks' reports differ in their figures. */
 checked grid_solve(axeb_op op, dense a, placing of_a, dense b, placing of_b, placing of_x);
+/* The same for A X = B, where the layouts are not the point. */
+checked solve_in_blocks(dense a, dense b);
+/* That solve fails in this way, and writes nothing to X. */
+void check_x_is_left(dense a, dense b, axeb_status status, const char *words);
 
 /* Factors that end with the test. `solver` is NULL unless `status` is AXEB_OK. */
 typedef struct kept_lu {
@@ -43,7 +47,6 @@ typedef struct line {
     bool is_row;
 } line;
 
-axeb_distributed vector_in(const dealt *d, line l, int64_t length);
 /* With NULL for `of_y`, both lie in one matrix. It checks axeb_swap_among_owners() too. */
 void check_swap(int64_t length, line x, placing of_x, line y, const placing *of_y);
 

@@ -30,7 +30,7 @@ void check_redistribution(dense a, grid_team giver, placing from, grid_team take
     release_deferred(mark);
 }
 
-axeb_distributed vector_in(const dealt *d, line l, int64_t length) {
+static axeb_distributed vector_in(const dealt *d, line l, int64_t length) {
     return axeb_distributed_submatrix(d->part, l.row, l.col, l.is_row ? 1 : length,
                                       l.is_row ? length : 1);
 }

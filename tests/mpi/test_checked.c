@@ -1,10 +1,6 @@
 /* axeb_mpi_solve() succeeds only with a good solution, and names each other outcome. */
 #include "grid_suite.h"
 
-static checked solve_plainly(dense a, dense b) {
-    return grid_solve(AXEB_PLAIN, a, in_place(BLOCK), b, placing_at(3), placing_at(1));
-}
-
 TEST(checked_solve_takes_any_layouts_and_more_columns_than_a_block, IN_DOUBLE) {
     const int64_t columns[] = {1, 2, 3, 2 * BLOCK + 1};
     for (int k = 0; k < PLACINGS; k++)
@@ -53,7 +49,7 @@ TEST(checked_solve_may_overwrite_b, IN_DOUBLE) {
 
 TEST(checked_solve_refines_away_wilkinsons_growth, IN_ALL_TYPES) {
     dense a = wilkinson(type_is_single() ? 22 : 50), b = random_dense(a.rows, 3, 2);
-    checked c = solve_plainly(a, b);
+    checked c = solve_in_blocks(a, b);
     assert_ok(c.status);
     assert_flawless(flaw_in_solution(c.x, AXEB_PLAIN, a, b));
     assert_true(c.report.iterations > 0);
@@ -66,19 +62,12 @@ TEST(checked_solve_names_growth_that_it_cannot_mend, 1 << AXEB_FLOAT) {
     dense a = wilkinson(n), sides = zero_dense(n, 2 * BLOCK + 1);
     dense b = randomize(axeb_submatrix(sides, 0, column, n, 1), 2);
     randomize(axeb_submatrix(a, 0, n - 1, n, 1), 1);
-    checked c = solve_plainly(a, sides);
+    checked c = solve_in_blocks(a, sides);
     assert_fails(c.status, AXEB_INACCURATE, "grew");
     dense x = axeb_submatrix(c.x, 0, column, n, 1);
     double residual = norm(plus(entries_of(b), -1, entries_of(dense_times(AXEB_PLAIN, a, x))));
     double scale = norm(entries_of(a)) * norm(entries_of(x)) + norm(entries_of(b));
     assert_at_most(fabs(c.report.backward_error * scale / residual - 1), 0.05);
-}
-
-static void check_x_is_left(dense a, dense b, axeb_status status, const char *words) {
-    checked c = solve_plainly(a, b);
-    assert_fails(c.status, status, words);
-    assert_flawless(difference(c.x, zero_dense(b.rows, b.cols)));
-    assert_true(isnan(c.report.backward_error));
 }
 
 TEST(checked_solve_leaves_x_after_bad_values, IN_DOUBLE_TYPES) {
@@ -103,16 +92,16 @@ static dense ill_conditioned(double gap) {
 
 TEST(checked_solve_warns_of_few_sure_digits_and_refuses_none, IN_DOUBLE | 1 << AXEB_COMPLEX_FLOAT) {
     dense b = random_dense(N, 1, 2);
-    checked c = solve_plainly(ill_conditioned(1e4 * type_epsilon()), b);
+    checked c = solve_in_blocks(ill_conditioned(1e4 * type_epsilon()), b);
     assert_ok(c.status);
     assert_non_null(strstr(c.report.warning, "digit"));
-    assert_fails(solve_plainly(ill_conditioned(0), b).status, AXEB_SINGULAR, "working precision");
+    assert_fails(solve_in_blocks(ill_conditioned(0), b).status, AXEB_SINGULAR, "working precision");
 }
 
 TEST(checked_solve_profiles_its_phases, IN_DOUBLE | ON_2X2) {
     set_option("profile", "on");
     dense a = random_dense(N, N, 1), b = random_dense(N, 1, 2);
-    checked c = solve_plainly(a, b);
+    checked c = solve_in_blocks(a, b);
     assert_ok(c.status);
     assert_flawless(flaw_in_solution(c.x, AXEB_PLAIN, a, b));
     assert_true(c.report.update_seconds > 0 && c.report.communication_seconds > 0);

@@ -34,10 +34,6 @@ static dense tall_or_wide(bool is_wide) {
     return is_wide ? random_dense(THIN, TALL, 1) : random_dense(TALL, THIN, 1);
 }
 
-static checked solve_plainly(dense a, dense b) {
-    return grid_solve(AXEB_PLAIN, a, in_place(BLOCK), b, placing_at(3), placing_at(1));
-}
-
 TEST(least_squares_take_any_layouts_and_more_columns_than_a_block, IN_DOUBLE) {
     const int64_t columns[] = {1, 3, BLOCK + 2};
     for (int k = 0; k < PLACINGS; k++)
@@ -62,7 +58,7 @@ TEST(least_squares_report_what_one_device_does, IN_DOUBLE | ON_2X2) {
     dense a = tall_or_wide(false), b = sides_for(AXEB_PLAIN, a, 2);
     axeb_report alone = {.size = sizeof alone};
     set_option("profile", "on");
-    checked c = solve_plainly(a, b);
+    checked c = solve_in_blocks(a, b);
     assert_ok(c.status);
     assert_ok(axeb_dense_solve(test.context, AXEB_PLAIN, &a, &b, &c.x, &alone));
     assert_at_most(fabs(c.report.condition_estimate / alone.condition_estimate - 1), 1e-6);
@@ -76,16 +72,9 @@ TEST(least_squares_report_what_one_device_does, IN_DOUBLE | ON_2X2) {
 TEST(least_squares_take_columns_of_extreme_scales, IN_DOUBLE | NATIVE_ARRAYS | ON_2X2) {
     int far = extreme_exponent() / (THIN - 1) * (THIN - 1);
     dense a = tall_or_wide(false), b = sides_for(AXEB_PLAIN, a, 1);
-    checked c = solve_plainly(grade(copy_of(a), -far, 0, 2 * far), b);
+    checked c = solve_in_blocks(grade(copy_of(a), -far, 0, 2 * far), b);
     grade(c.x, -far, 2 * far, 0);
     check_fit(c, AXEB_PLAIN, a, b);
-}
-
-static void check_x_is_left(dense a, dense b, axeb_status status, const char *words) {
-    checked c = solve_plainly(a, b);
-    assert_fails(c.status, status, words);
-    assert_flawless(difference(c.x, zero_dense(a.cols, b.cols)));
-    assert_true(isnan(c.report.backward_error));
 }
 
 TEST(least_squares_name_a_dependent_line, IN_DOUBLE | NATIVE_ARRAYS) {

@@ -9,10 +9,6 @@ static void look_on_from_last_rank(int64_t stop_at) {
         assert_ok(axeb_set_watcher(test.context, NULL, NULL));
 }
 
-static checked solve_in_blocks(dense a, dense b) {
-    return grid_solve(AXEB_PLAIN, a, in_place(BLOCK), b, placing_at(3), placing_at(1));
-}
-
 TEST(watcher_of_one_rank_stops_a_dense_solve_at_any_step, IN_DOUBLE | SEVERAL_RANKS) {
     const char *methods[] = {"lu", "refine", "qr"};
     dense a = random_dense(N, N, 1), b = random_dense(N, 1, 2);
