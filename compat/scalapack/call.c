@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "blacs.h"
+
 static int rank_of(const call *c) {
     return c->blacs.row * c->blacs.cols + c->blacs.col;
 }
@@ -96,6 +98,16 @@ void *call_allocate(call *c, int64_t count, size_t size) {
 
 /* ---- Agreement ---- */
 
+void call_reduce(const call *c, void *values, int count, MPI_Datatype type, MPI_Op op) {
+    int code = MPI_Allreduce(MPI_IN_PLACE, values, count, type, op, c->ranks), length = 0;
+    if (code == MPI_SUCCESS)
+        return;
+    char cause[MPI_MAX_ERROR_STRING] = "";
+    MPI_Error_string(code, cause, &length);
+    report(c->routine, ": MPI failed: %s", cause);
+    blacs_abort_(&c->blacs.context, &(int){AXEB_DEVICE_ERROR / 100});
+}
+
 /* One reduction to the minimum carries it all. A value and its negative give both extremes. */
 typedef struct findings {
     int64_t bad_place;
@@ -113,7 +125,7 @@ static findings pooled_findings(const call *c) {
         f.least[k] = c->values[k];
         f.negated_most[k] = -c->values[k];
     }
-    MPI_Allreduce(MPI_IN_PLACE, &f, sizeof f / sizeof f.failure, MPI_INT64_T, MPI_MIN, c->ranks);
+    call_reduce(c, &f, sizeof f / sizeof f.failure, MPI_INT64_T, MPI_MIN);
     return f;
 }
 

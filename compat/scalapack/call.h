@@ -46,6 +46,10 @@ void check_same(call *c, int64_t value, int place);
 /* NULL if the call has failed on this rank, or now does. The caller frees the block. */
 void *call_allocate(call *c, int64_t count, size_t size);
 
+/* Collective, in place. If MPI returns an error, the ranks have no way left to agree, so the job
+ * ends. */
+void call_reduce(const call *c, void *values, int count, MPI_Datatype type, MPI_Op op);
+
 /* Collective. False, with `info` set, if any rank found anything wrong. */
 bool call_agree(call *c);
 

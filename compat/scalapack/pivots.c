@@ -36,8 +36,8 @@ bool collect_pivots(call *c, const operand *a, const int *ipiv, int *pivots) {
         pivots[k] = is_held ? *next++ : INT_MIN;
         complements[k] = is_held ? ~pivots[k] : INT_MIN;
     }
-    MPI_Allreduce(MPI_IN_PLACE, pivots, a->m, MPI_INT, MPI_MAX, c->ranks);
-    MPI_Allreduce(MPI_IN_PLACE, complements, a->m, MPI_INT, MPI_MAX, c->ranks);
+    call_reduce(c, pivots, a->m, MPI_INT, MPI_MAX);
+    call_reduce(c, complements, a->m, MPI_INT, MPI_MAX);
 
     for (int k = 0; k < a->m; k++) {
         if (pivots[k] != ~complements[k])

@@ -28,5 +28,5 @@ void collect_tau(const call *c, const operand *a, const void *tau, int count, vo
     for (int k = 0; k < count && c->blacs.row == 0; k++)
         if (holds_column(c, a, k))
             memcpy((char *)all + (size_t)k * size, (const char *)tau + local_offset(c, a, k), size);
-    MPI_Allreduce(MPI_IN_PLACE, all, count * (int)size, MPI_BYTE, MPI_BOR, c->ranks);
+    call_reduce(c, all, count * (int)size, MPI_BYTE, MPI_BOR);
 }

@@ -20,6 +20,23 @@ axeb_status ranks_count(MPI_Comm ranks, message *m, int *count) {
     return mpi_check(m, MPI_Comm_size(ranks, count));
 }
 
+/* MPI_Comm_dup() would also copy the caller's attributes. */
+axeb_status ranks_copy(MPI_Comm ranks, message *m, MPI_Comm *copy) {
+    TRY(mpi_check(m, MPI_Comm_split(ranks, 0, 0, copy)));
+    return mpi_check(m, MPI_Comm_set_errhandler(*copy, MPI_ERRORS_RETURN));
+}
+
+/* A bad tag would go to the caller's error handler, which aborts unless it was changed. */
+static axeb_status check_tag(message *m, int tag) {
+    enum { ALWAYS_ALLOWED = 32767 };
+    int *bound = NULL, is_known = false;
+    TRY(mpi_check(m, MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, (void *)&bound, &is_known)));
+    int largest = is_known ? *bound : ALWAYS_ALLOWED;
+    if (tag < 0 || tag > largest)
+        return FAIL(m, AXEB_BAD_ARGUMENT, "the tag is %d, but MPI's are 0 to %d", tag, largest);
+    return AXEB_OK;
+}
+
 bool ranks_match(const comm *a, const comm *b) {
     int likeness = MPI_UNEQUAL;
     (void)MPI_Group_compare(((const network *)a)->origin, ((const network *)b)->origin, &likeness);
@@ -46,6 +63,7 @@ static axeb_status equip(network *n) {
 }
 
 axeb_status comm_open(MPI_Comm ranks, int tag, grid_shape shape, heap *host, comm **out) {
+    TRY(check_tag(host->message, tag));
     network *n = malloc(sizeof *n);
     if (!n)
         return FAIL(host->message, AXEB_OUT_OF_MEMORY, "out of host memory");
@@ -65,7 +83,13 @@ axeb_status comm_open(MPI_Comm ranks, int tag, grid_shape shape, heap *host, com
 
 /* ---- Connecting ---- */
 
+/* Against the standard, Open MPI lets a pending receive for any tag take the messages of
+ * MPI_Comm_create_group(). So that is used only if spare ranks rule out a collective call. */
 static axeb_status create_communicator(network *n, MPI_Comm *out) {
+    int count = 0;
+    TRY_MPI(n, MPI_Comm_size(n->ranks, &count));
+    if (count == grid_size(n->base.shape))
+        return ranks_copy(n->ranks, n->base.message, out);
     MPI_Group members;
     int range[1][3] = {{0, grid_size(n->base.shape) - 1, 1}};
     TRY_MPI(n, MPI_Group_range_incl(n->origin, 1, range, &members));

@@ -9,6 +9,9 @@
 /* Fails unless MPI is running and `ranks` is an intracommunicator. It does not communicate. */
 axeb_status ranks_count(MPI_Comm ranks, message *m, int *count);
 
+/* Collective. The same ranks, with errors that return and none of the caller's messages. */
+axeb_status ranks_copy(MPI_Comm ranks, message *m, MPI_Comm *copy);
+
 /* For the first ranks of the communicator, of which there are enough. It does not communicate.
  * Until comm_connect(), which is collective over the grid alone, parcels travel on `ranks` under
  * `tag`; afterwards `ranks` may be freed. A spare rank gets a comm too, on which

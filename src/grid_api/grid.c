@@ -90,8 +90,6 @@ axeb_status axeb_grid_attach(axeb_context *context, MPI_Comm ranks, int tag, int
     comm *c = NULL;
     TRY(ranks_count(ranks, m, &count));
     TRY(find_shape(m, count, rows, cols, order, &shape));
-    if (tag < 0)
-        return FAIL(m, AXEB_BAD_ARGUMENT, "the tag is %d, but MPI's are 0 or more", tag);
     TRY(comm_open(ranks, tag, shape, &context->host, &c));
     *grid = malloc(sizeof **grid);
     if (!*grid) {
@@ -114,13 +112,8 @@ static axeb_status agree_on_shape(MPI_Comm ranks, message *m, axeb_status status
     return AXEB_OK;
 }
 
-axeb_status axeb_grid_create(axeb_context *context, MPI_Comm ranks, int rows, int cols,
+static axeb_status create_on(axeb_context *context, MPI_Comm ranks, int rows, int cols,
                              axeb_grid_order order, axeb_grid **grid) {
-    if (grid)
-        *grid = NULL;
-    int count = 0;
-    TRY(check_context(context));
-    TRY(ranks_count(ranks, &context->message, &count));
     axeb_status status = axeb_grid_attach(context, ranks, OUR_TAG, rows, cols, order, grid);
     status = agree_on_shape(ranks, &context->message, status, rows, cols, order);
     if (!grid || !*grid)
@@ -129,6 +122,20 @@ axeb_status axeb_grid_create(axeb_context *context, MPI_Comm ranks, int rows, in
         status = grid_connect(*grid);
     if (status != AXEB_OK)
         axeb_grid_destroy(*grid), *grid = NULL;
+    return status;
+}
+
+axeb_status axeb_grid_create(axeb_context *context, MPI_Comm ranks, int rows, int cols,
+                             axeb_grid_order order, axeb_grid **grid) {
+    if (grid)
+        *grid = NULL;
+    int count = 0;
+    MPI_Comm own;
+    TRY(check_context(context));
+    TRY(ranks_count(ranks, &context->message, &count));
+    TRY(ranks_copy(ranks, &context->message, &own));
+    axeb_status status = create_on(context, own, rows, cols, order, grid);
+    (void)MPI_Comm_free(&own);
     return status;
 }
 

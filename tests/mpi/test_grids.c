@@ -1,4 +1,6 @@
 /* Grids place their ranks as the header says, and refuse what cannot be one. */
+#include <limits.h>
+
 #include "grid_suite.h"
 #include "machine.h"
 
@@ -96,6 +98,38 @@ TEST(attached_grid_leaves_the_callers_messages_alone, ONCE) {
     assert_flawless(flaw_in_share(y, a));
     if (team.rows * team.cols == team.size)
         check_grid_gesv(random_dense(N, N, 1), placing_at(1), 1, placing_at(0));
+}
+
+TEST(new_grids_are_not_disturbed_by_a_receive_for_any_message, ONCE) {
+    int received = -1;
+    MPI_Request request;
+    MPI_Comm ranks;
+    axeb_grid *with_spares = NULL, *attached = NULL;
+    MPI_Comm_dup(team.ranks, &ranks);
+    MPI_Irecv(&received, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, ranks, &request);
+    const axeb_status statuses[] = {
+        axeb_grid_create(test.context, ranks, 1, 3, AXEB_ROW_MAJOR, &with_spares),
+        axeb_grid_attach(test.context, ranks, 1, 0, 1, AXEB_ROW_MAJOR, &attached)};
+    axeb_status connected = axeb_mpi_agree(attached, AXEB_OK);
+    axeb_grid_destroy(with_spares), axeb_grid_destroy(attached);
+    MPI_Send(&team.rank, 1, MPI_INT, team.rank, 0, ranks);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    MPI_Comm_free(&ranks);
+    assert_ok(statuses[0]);
+    assert_ok(statuses[1]);
+    assert_ok(connected);
+    assert_equal(received, team.rank);
+}
+
+TEST(attached_grid_refuses_a_tag_that_mpi_lacks, ONCE) {
+    int *bound = NULL, is_known = 0;
+    axeb_grid *grid = NULL;
+    MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, (void *)&bound, &is_known);
+    const int tags[] = {-1, *bound < INT_MAX ? *bound + 1 : INT_MIN};
+    for (size_t k = 0; k < COUNT(tags); k++)
+        assert_fails(
+            axeb_grid_attach(test.context, team.ranks, tags[k], 1, 1, AXEB_ROW_MAJOR, &grid),
+            AXEB_BAD_ARGUMENT, "tag");
 }
 
 static void check_no_grid(int rows, int cols, axeb_grid_order order, const char *words) {
