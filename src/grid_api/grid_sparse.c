@@ -160,16 +160,18 @@ typedef struct multiplication {
     array x, y;
 } multiplication;
 
-static axeb_status stage_vectors(call *c, const multiplication *m, void **y) {
+static axeb_status stage_vectors(call *c, const multiplication *m, void **copy, void **y) {
     TRY(call_check(c, m->x));
+    TRY(take_vector(&m->a->slab.matrix, &c->copies, copy));
     return call_stage(c, m->y, scalar_size(m->beta) != 0, y);
 }
 
+/* y may be x, so no rank writes it before all have their memory. */
 static axeb_status multiply(call *c, void *argument) {
     const multiplication *m = argument;
-    void *y = NULL;
-    TRY(comm_agree(m->a->grid->comm, stage_vectors(c, m, &y)));
-    TRY(slab_multiply(&m->a->slab, &c->copies, m->alpha, m->x.address, m->beta, y));
+    void *copy = NULL, *y = NULL;
+    TRY(comm_agree(m->a->grid->comm, stage_vectors(c, m, &copy, &y)));
+    TRY(slab_multiply(&m->a->slab, copy, m->alpha, m->x.address, m->beta, y));
     return y == m->y.address ? AXEB_OK : call_export(c, m->y, y);
 }
 

@@ -77,12 +77,9 @@ axeb_status slab_set_values(slab *s, axeb_status checked, const void *values) {
     return status;
 }
 
-axeb_status slab_multiply(slab *s, arena *scratch, scalar alpha, const void *x, scalar beta,
-                          void *y) {
+axeb_status slab_multiply(slab *s, void *copy, scalar alpha, const void *x, scalar beta, void *y) {
     const matrix *a = &s->matrix;
     queue *q = a->queue;
-    void *copy = NULL;
-    TRY(take_vector(a, scratch, &copy));
     TRY(q->backend->copy(q, copy, x, vector_bytes(a)));
     TRY(halo_fetch(&s->halo, s->halo.wanted, copy, NOTHING_MEANWHILE));
     return q->backend->multiply(q, &a->csr, alpha, with_ghosts(a, copy), beta, y);

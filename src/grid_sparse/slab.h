@@ -21,8 +21,7 @@ void slab_free(slab *s);
 /* `checked` is what this rank has found of its values so far. */
 axeb_status slab_set_values(slab *s, axeb_status checked, const void *values);
 
-/* y = alpha A x + beta y, with a copy of x in `scratch`. */
-axeb_status slab_multiply(slab *s, arena *scratch, scalar alpha, const void *x, scalar beta,
-                          void *y);
+/* y = alpha A x + beta y. `copy` is room for x and its ghosts, from take_vector(). */
+axeb_status slab_multiply(slab *s, void *copy, scalar alpha, const void *x, scalar beta, void *y);
 
 #endif
