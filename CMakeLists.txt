@@ -14,6 +14,7 @@ option(AXEB_TESTS "Build the tests" ON)
 option(AXEB_BENCH "Build axeb-bench" ON)
 option(AXEB_WERROR "Treat compiler warnings as errors" OFF)
 option(AXEB_SANITIZE "Build with ASan and UBSan" OFF)
+option(AXEB_SANITIZE_THREADS "Build with GCC's ThreadSanitizer, for test_threads" OFF)
 
 include(cmake/settings.cmake)
 include(cmake/cuda.cmake)

@@ -27,3 +27,7 @@ if(AXEB_SANITIZE)
   add_link_options(-fsanitize=address,undefined
     $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${PROJECT_SOURCE_DIR}/tests/keep_plugins.c>)
 endif()
+if(AXEB_SANITIZE_THREADS)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-fsanitize=thread;-g1>")
+  add_link_options(-fsanitize=thread)
+endif()

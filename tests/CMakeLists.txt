@@ -72,6 +72,10 @@ if(AXEB_SANITIZE)
 endif()
 
 add_subdirectory(checking)
+add_subdirectory(threads)
+if(AXEB_SANITIZE_THREADS)
+  return()
+endif()
 add_subdirectory(direct)
 add_subdirectory(arrange)
 add_subdirectory(pot3d)
@@ -164,6 +168,9 @@ set_tests_properties(example PROPERTIES
 add_test(NAME packages
          COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/check_packages.sh ${PROJECT_SOURCE_DIR})
 
+add_test(NAME swept_calls
+         COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/check_sweeps.sh ${PROJECT_SOURCE_DIR})
+
 # Sanitizers add symbols and a runtime that a release does not have.
 if(NOT AXEB_SANITIZE)
   set(check_exports sh ${CMAKE_CURRENT_SOURCE_DIR}/check_exports.sh)
@@ -175,6 +182,12 @@ if(NOT AXEB_SANITIZE)
     add_test(NAME exports_mpi COMMAND ${check_exports} ${headers}/axeb_mpi.h "cu|nv|nccl|scalapack"
                                       $<TARGET_FILE:axeb_mpi> $<TARGET_FILE:axeb_command_mpi>)
   endif()
+  if(TARGET axeb_python)
+    set(python_module $<TARGET_FILE:axeb_python>)
+  endif()
+  add_test(NAME exports_listed
+           COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/exports/check.sh ${CMAKE_COMMAND}
+                   ${PROJECT_BINARY_DIR} ${python_module})
   foreach(kind install deb)
     add_test(NAME ${kind}
              COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/check_${kind}.sh ${CMAKE_COMMAND}

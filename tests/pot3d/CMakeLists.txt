@@ -24,7 +24,7 @@ pot3d_program(test_pot3d_checking ../checking/gpu_checking.c
 target_sources(test_pot3d_checking PRIVATE test_cards.c ../checking/behaviour.c)
 target_include_directories(test_pot3d_checking PRIVATE ../checking)
 
-pot3d_test(cpu cpu cpu test_pot3d pot3d_*)
+pot3d_test(cpu cpu cpu test_pot3d pot3d_* sweep_*_pot3d_*)
 pot3d_test(threads cpu cpu test_pot3d first_pot3d_*)
 pot3d_test(checking cuda cpu test_pot3d_checking pot3d_*/gpu -*_every_pattern/*)
 pot3d_test(cuda cuda cuda test_pot3d pot3d_*/gpu)

@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include "caller.h"
+#include "intercept.h"
+#include "ledger.h"
 
 /* The parent's handlers would wait for threads that the child does not have. */
 static void leave_at_once(int code, void *unused) {
@@ -13,9 +15,12 @@ static void leave_at_once(int code, void *unused) {
     _exit(code);
 }
 
-/* Runs `calls` in a child, which must exit with that code and print just that. A text without a
- * newline need only begin the output. */
-static void assert_ends(void (*calls)(arguments), arguments a, int code, const char *text) {
+typedef struct ending {
+    int code; /* -1 after a signal */
+    char printed[1024];
+} ending;
+
+static ending run_in_child(void (*calls)(arguments), arguments a) {
     FILE *log = tmpfile();
     assert_non_null(log);
     fflush(NULL);
@@ -27,15 +32,22 @@ static void assert_ends(void (*calls)(arguments), arguments a, int code, const c
         exit(0);
     }
     int status = -1;
-    char printed[1024] = "";
     assert_int_equal(waitpid(child, &status, 0), child);
+    ending e = {.code = WIFEXITED(status) ? WEXITSTATUS(status) : -1};
     rewind(log);
-    size_t length = fread(printed, 1, sizeof printed - 1, log);
+    e.printed[fread(e.printed, 1, sizeof e.printed - 1, log)] = '\0';
     fclose(log);
-    printed[*text && !strchr(text, '\n') ? strlen(text) : length] = '\0';
-    assert_string_equal(printed, text);
-    assert_true(WIFEXITED(status));
-    assert_int_equal(WEXITSTATUS(status), code);
+    return e;
+}
+
+/* The child must exit with that code and print just that. A text without a newline need only begin
+ * the output. */
+static void assert_ends(void (*calls)(arguments), arguments a, int code, const char *text) {
+    ending e = run_in_child(calls, a);
+    if (*text && !strchr(text, '\n'))
+        e.printed[strlen(text)] = '\0';
+    assert_string_equal(e.printed, text);
+    assert_int_equal(e.code, code);
 }
 
 #define assert_load_ends(a, code, cause)                                                           \
@@ -109,4 +121,20 @@ TEST(pot3d_logs_only_if_asked, IN_DOUBLE | HOST_ARRAYS) {
     assert_ends(solve_twice, sound(), 0,
                 "axeb: load_external_lu_solver n=2 nnz=4 on cpu\n"
                 "axeb: unload_external_lu_solver applies=2 on cpu\n");
+}
+
+/* The archive lies within the program, where nothing is intercepted. */
+TEST(sweep_refuses_pot3d_memory_and_it_exits_with_3, IN_DOUBLE | HOST_ARRAYS) {
+    ledger *l = start_intercepting();
+    solve_twice(sound());
+    int64_t needed = l->calls;
+    assert_at_most(1, needed);
+    assert_equal(intercepted_blocks(), 0);
+    for (int64_t call = 1; call <= needed; call++) {
+        set_subject("allocation %ld refused", call);
+        l->refused_call = l->calls + call;
+        ending e = run_in_child(solve_twice, sound());
+        assert_equal(e.code, 3);
+        assert_flaw(e.printed, "memory");
+    }
 }

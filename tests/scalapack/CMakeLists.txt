@@ -29,7 +29,7 @@ endforeach()
 scalapack_test(checker cpu sh ${here}/check_checker.sh ${library} ${SCALAPACK_TESTERS}/PBLAS/dpb1tst)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(scalapack_cases OBJECT ${sources})
+add_library(scalapack_cases OBJECT ${sources} ../suite/intercept.c)
 target_include_directories(scalapack_cases PUBLIC ../suite)
 target_include_directories(scalapack_cases SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(scalapack_cases PUBLIC axeb_headers MPI::MPI_C ${CMAKE_DL_LIBS} m)

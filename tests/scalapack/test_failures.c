@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "calls.h"
+#include "intercept.h"
 
 enum { ORDER = 9, BLOCK = 2 };
 
@@ -103,6 +104,66 @@ static void no_room_for_pivots(void) {
     expect_equal(call_getrf(OURS, a, ipiv), 0);
 }
 
+enum { GETRF, GETRS, GESV, GEQRF, ORGQR, ROUTINES };
+
+static struct sweep {
+    int routine, refused_call, calls; /* once the last has reached the second, none is refused */
+    bool was_refused;
+} sweep;
+
+static bool refuses(void *unused) {
+    (void)unused;
+    return ++sweep.calls == sweep.refused_call && is_last_of_grid();
+}
+
+static int call_routine(side s, matrix *square, matrix *sides) {
+    part all = {square, 1, 1, ORDER, ORDER}, x = {sides, 1, 1, ORDER, 2};
+    return sweep.routine == GETRF   ? call_getrf(s, all, ipiv)
+           : sweep.routine == GETRS ? call_getrs(s, 'T', all, ipiv, x)
+           : sweep.routine == GESV  ? call_gesv(s, all, ipiv, x)
+           : sweep.routine == GEQRF ? call_geqrf(s, all, room)
+                                    : call_orgqr(s, all, ORDER, room);
+}
+
+/* The call is the grid's first. It may also do without what was refused. */
+static void refuse_one_allocation(void) {
+    begin_case(0, "allocation %d refused in routine %d", sweep.refused_call, sweep.routine);
+    if (sweep.routine == GETRS || sweep.routine == ORGQR)
+        expect((sweep.routine == GETRS ? call_getrf(THEIRS, a, ipiv)
+                                       : call_geqrf(THEIRS, a, room)) == 0);
+    matrix square = copy_of(&whole_a), sides = copy_of(&whole_b);
+    sweep.calls = 0;
+    listen_to_errors();
+    int info = call_routine(OURS, &square, &sides);
+    expect_lines(info != 0, "memory");
+    sweep.was_refused = sum_over_grid(is_last_of_grid() && sweep.calls >= sweep.refused_call);
+    sweep.calls = sweep.refused_call;
+    expect_equal(info, sweep.was_refused && sum_over_grid(info) ? -10300 : 0);
+    if (info != 0)
+        expect_equal(call_routine(OURS, &square, &sides), 0);
+    expect_equal(call_routine(THEIRS, &whole_a, &whole_b), 0);
+    expect_close((part){&square, 1, 1, ORDER, ORDER}, a, 1e-3);
+    expect_close((part){&sides, 1, 1, ORDER, 2}, b, 1e-2);
+    free_matrix(&square);
+    free_matrix(&sides);
+}
+
+static void refuse_each_allocation(void) {
+    expect(!intercept_allocations(refuses, NULL));
+    for (int routine = 0; routine < ROUTINES; routine++) {
+        int goes_on = true;
+        for (int call = 1; goes_on; call++) {
+            sweep = (struct sweep){.routine = routine, .refused_call = call, .calls = call};
+            on_new_grid("a refused allocation", refuse_one_allocation);
+            expect(intercepted_blocks() == 0);
+            goes_on = sweep.was_refused;
+            MPI_Bcast(&goes_on, 1, MPI_INT, 0, MPI_COMM_WORLD);
+            expect(goes_on || call > 1);
+        }
+    }
+    stop_intercepting();
+}
+
 /* ScaLAPACK itself says 0 for this. */
 static void lone_zero(void) {
     matrix lone = random_matrix((layout){{1, 1}, {1, 1}, {1, 0}, {0, 0}}, 1);
@@ -130,6 +191,7 @@ void test_failures(void) {
     on_new_grid("bad pivots", bad_pivots);
     on_new_grid("an allocation that fails on one rank", no_room_for_pivots);
     on_new_grid("a 1 x 1 zero", lone_zero);
+    refuse_each_allocation();
 }
 
 static void expect_logged(const char *start, const char *device) {

@@ -110,7 +110,7 @@ void listen_to_errors(void) {
     expect(heard && dup2(fileno(heard), STDERR_FILENO) >= 0);
 }
 
-void expect_one_line(const char *words) {
+void expect_lines(int count, const char *words) {
     dup2(real_errors, STDERR_FILENO);
     close(real_errors);
     rewind(heard);
@@ -121,5 +121,9 @@ void expect_one_line(const char *words) {
         expect(strstr(line, words));
     }
     fclose(heard);
-    expect_equal(sum_over_grid(lines), 1);
+    expect_equal(sum_over_grid(lines), count);
+}
+
+void expect_one_line(const char *words) {
+    expect_lines(1, words);
 }

@@ -46,8 +46,10 @@ void expect_equal_at(int value, int wanted, const char *what, const char *file, 
 
 void *zeros(size_t count, size_t size);
 
-/* Collective. Between these calls the grid wrote one line to standard error, with those words. */
+/* Collective. Between these calls the grid wrote so many lines to standard error, each with those
+ * words. */
 void listen_to_errors(void);
+void expect_lines(int count, const char *words);
 void expect_one_line(const char *words);
 
 /* The tests. The first four work in an open grid, and `turn` says which type comes first. */

@@ -56,6 +56,7 @@ typedef struct errand {
 extern const errand sparse_errands[], dense_errands[], file_errands[];
 /* Errand 0, 1, ... of all those; NULL after the last. */
 const errand *errand_at(int index);
+const errand *errand_named(const char *name);
 enum { MOST_ERRANDS = 64 };
 
 /* A runner starts without a context, and is used on the thread that started it. */

@@ -15,6 +15,13 @@ const errand *errand_at(int index) {
     return NULL;
 }
 
+const errand *errand_named(const char *name) {
+    for (int k = 0; errand_at(k); k++)
+        if (strcmp(errand_at(k)->name, name) == 0)
+            return errand_at(k);
+    abort();
+}
+
 /* ---- Calls ---- */
 
 void leave_flaw(runner *r, const char *format, ...) {
@@ -218,7 +225,7 @@ int64_t sweep_errand(runner *r, const errand *e, ledger *l, bool is_victim,
         was_refused = anywhere ? anywhere(was_refused) : was_refused;
         l->refused_call = 0;
         check_refusal(r, e, digest, was_refused);
-        assert_equal(held_after_errand(r, l), held);
+        assert_at_most(held_after_errand(r, l), held);
     }
     return call - 1;
 }

@@ -22,9 +22,8 @@ static const supplies *large_supplies(void) {
 /* ---- Rivals ---- */
 
 static void keep_busy(runner *r) {
-    const errand *lu = dense_errands, *triangle = sparse_errands + 1;
-    run_errand(r, lu);
-    run_errand(r, triangle);
+    run_errand(r, errand_named("gesv"));
+    run_errand(r, errand_named("a triangle"));
 }
 
 typedef struct rival {
@@ -134,8 +133,8 @@ TEST(repeats_keep_their_bits_beside_a_busy_process, IN_DOUBLE | GPU_ONLY | NATIV
 TEST(repeats_would_show_one_changed_bit, IN_DOUBLE) {
     const supplies *has = small_supplies();
     runner *r = new_runner(has, NULL);
-    uint64_t digest = run_errand(r, dense_errands);
+    uint64_t digest = run_errand(r, errand_named("LU"));
     *(unsigned char *)has->square.values ^= 1;
-    repeat_errand(r, dense_errands, digest);
+    repeat_errand(r, errand_named("LU"), digest);
     assert_flaw(r->flaw, "the bits differ");
 }

@@ -81,17 +81,17 @@ static void *solve_on_new_thread(void *argument) {
     runner_start(&o->runner, o->has, "threads=3");
     runner_renew_context(&o->runner);
     refuse_threads(true);
-    o->digests[0] = run_errand(&o->runner, dense_errands);
+    o->digests[0] = run_errand(&o->runner, errand_named("LU"));
     refuse_threads(false);
     runner_renew_context(&o->runner);
-    o->digests[1] = run_errand(&o->runner, dense_errands);
+    o->digests[1] = run_errand(&o->runner, errand_named("LU"));
     runner_stop(&o->runner);
     return NULL;
 }
 
 TEST(sweep_refuses_threads_and_gets_the_same_bits, IN_DOUBLE | HOST_ARRAYS) {
     outing o = {.has = supplies_of(6, 600)};
-    run_errand(new_runner(o.has, "threads=1"), dense_errands); /* BLAS has a pool of its own */
+    run_errand(new_runner(o.has, "threads=1"), errand_named("LU")); /* BLAS has a pool of its own */
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, solve_on_new_thread, &o), 0);
     assert_int_equal(pthread_join(thread, NULL), 0);

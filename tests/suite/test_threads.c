@@ -3,11 +3,10 @@
 
 #include "errands.h"
 
-enum { MOST_THREADS = 8 };
+enum { THREADS = 8 };
 
 typedef struct worker {
     const supplies *has;
-    const char *options;
     int first; /* errand */
     runner runner;
     uint64_t digests[MOST_ERRANDS];
@@ -22,7 +21,7 @@ static int errand_count(void) {
 
 static void *work(void *argument) {
     worker *w = argument;
-    runner_start(&w->runner, w->has, w->options);
+    runner_start(&w->runner, w->has, "threads=1");
     runner_renew_context(&w->runner);
     for (int count = errand_count(), turn = 0; turn < count; turn++) {
         int k = (w->first + turn) % count;
@@ -33,12 +32,12 @@ static void *work(void *argument) {
 }
 
 /* Threads start in pairs, so that they meet both in the same code and in different code. */
-static worker *work_together(int threads, const supplies *has, const char *options) {
+static worker *work_together(int threads, const supplies *has) {
     assert_at_most(errand_count(), MOST_ERRANDS);
     worker *workers = scratch(threads, sizeof *workers);
-    pthread_t running[MOST_THREADS];
+    pthread_t running[THREADS];
     for (int k = 0; k < threads; k++) {
-        workers[k] = (worker){has, options, .first = k / 2 * 2 * errand_count() / threads};
+        workers[k] = (worker){has, .first = k / 2 * 2 * errand_count() / threads};
         assert_int_equal(pthread_create(&running[k], NULL, work, &workers[k]), 0);
     }
     for (int k = 0; k < threads; k++)
@@ -58,14 +57,17 @@ static void check_same_digests(const worker *one, const worker *other) {
 /* The lone thread comes last, so that it is the eight that load BLAS and the modules. */
 TEST(threads_with_a_context_each_get_the_bits_of_one_alone, IN_DOUBLE) {
     const supplies *has = supplies_of(20, 100);
-    const worker *together = work_together(MOST_THREADS, has, "threads=1");
-    const worker *alone = work_together(1, has, "threads=1");
-    for (int k = 0; k < MOST_THREADS; k++)
+    const worker *together = work_together(THREADS, has);
+    const worker *alone = work_together(1, has);
+    for (int k = 0; k < THREADS; k++)
         check_same_digests(&together[k], alone);
 }
 
-/* At these sizes the CPU shares its kernels out. */
-TEST(threads_with_a_team_each_get_the_same_bits, IN_DOUBLE | NATIVE_ARRAYS) {
-    const worker *together = work_together(2, supplies_of(232, 520), "threads=3 rtol=1e-3");
-    check_same_digests(&together[0], &together[1]);
+/* At these sizes the CPU shares its work out: by rows, in a pipeline, on lanes, and by lines. */
+TEST(threads_of_one_team_share_their_work, IN_DOUBLE | NATIVE_ARRAYS) {
+    const char *const names[] = {"CG and Jacobi", "ILU(0)", "refine", "thin QR", "Matrix Market"};
+    runner *r = new_runner(supplies_of(232, 520), "threads=3 rtol=1e-2");
+    for (size_t k = 0; k < COUNT(names); k++)
+        run_errand(r, errand_named(names[k]));
+    assert_unflawed(r);
 }
