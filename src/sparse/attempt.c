@@ -118,6 +118,18 @@ axeb_status attempt_noise(const attempt *t, double *noise) {
     return measure(t, t->best, &norm);
 }
 
+/* A target of zero asks for all that the compensated residual can show. */
+axeb_status attempt_require_range(const attempt *t) {
+    axeb_type type = t->a->csr.type;
+    double size = fmax(t->b_norm, t->history->reference), epsilon = type_epsilon(type);
+    if (size == 0 || fmax(t->target, size * epsilon * epsilon) >= type_least_normal(type))
+        return AXEB_OK;
+    return FAIL(t->a->queue->message, AXEB_INACCURATE,
+                "b has a norm of only %.1e, so its residual underflows and x cannot be checked; "
+                "scale b up",
+                t->b_norm);
+}
+
 axeb_status attempt_give_up(const attempt *t, axeb_status status, const char *who, const char *what,
                             const char *advice) {
     return FAIL(t->a->queue->message, status,

@@ -30,6 +30,9 @@ axeb_status attempt_correct(attempt *t, const int32_t *order, const void *correc
 /* The size of what rounding the best answer's elements does to its residual. */
 axeb_status attempt_noise(const attempt *t, double *noise);
 
+/* Fails if b is so small that underflow could hide a residual above the target. */
+axeb_status attempt_require_range(const attempt *t);
+
 /* |b - Ax| / (|A|_F |x| + |b|) */
 static inline double attempt_backward_error(const attempt *t, double matrix_norm) {
     return t->norm == 0 ? 0 : t->norm / (matrix_norm * t->x_norm + t->b_norm);

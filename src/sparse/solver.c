@@ -372,5 +372,7 @@ axeb_status solver_solve(solver *s, const options *o, const void *b, const void 
         return status;
     TRY(finish(&p, x, report));
     report->solve_seconds = clock_seconds() - start - report->setup_seconds;
+    if (status == AXEB_OK || status == AXEB_STAGNATION)
+        TRY(attempt_require_range(&p.attempt));
     return status;
 }

@@ -117,6 +117,27 @@ TEST(rounding_does_not_pass_for_a_solution, IN_DOUBLE_TYPES) {
     assert_at_most(0.01, o.report.relative_residual);
 }
 
+/* The guess leaves 1 in the first row, which a sum in twice the precision loses beside 2^60. */
+TEST(rounding_in_a_compensated_residual_does_not_pass_either, IN_ALL_TYPES) {
+    vector entries = scaled(GAP, zeros(25)), b = VECTOR(0, 0, 0, 0, 0);
+    const number first_row[] = {1, 1, 1, -1, -1};
+    memcpy(entries.at, first_row, sizeof first_row);
+    entries.at[12] = b.at[2] = 1;
+    matrix a = written_out(5, entries);
+    set_option("method", "gmres"), set_option("precond", "none"), set_option("max-iter", "0");
+    outcome o = solve_from(a, b, array_of(VECTOR(0x1p120, 0x1p60, 1, 0x1p120, 0x1p60)));
+    assert_status(o.status, AXEB_ITERATION_LIMIT);
+    assert_at_most(1, o.report.relative_residual);
+}
+
+TEST(residual_that_underflows_does_not_pass_for_a_solution, IN_ALL_TYPES) {
+    matrix a = MATRIX(2, 0.3, 0.1, 0.1, 0.7);
+    double tiny = type_is_single() ? 0x1p-145 : 0x1p-1070;
+    outcome o = solve(a, VECTOR(tiny, tiny));
+    assert_fails(o.status, AXEB_INACCURATE, "scale b up");
+    assert_at_most(distance(scaled(0x1p100, o.x), VECTOR(0x1p100 * 3 * tiny, 0x1p100 * tiny)), 0.1);
+}
+
 static int write_nan(void *user, const void *r, void *z, void *stream) {
     (void)r, (void)stream;
     write_array(z, scaled(NAN, *(vector *)user));
