@@ -4,6 +4,7 @@
 
 #include "flops.h"
 #include "minimal_residual.h"
+#include "narrow_condition.h"
 #include "vectors.h"
 #include "verdict.h"
 
@@ -60,21 +61,23 @@ axeb_status checked_lu_factor(checked_lu *c) {
     return status == AXEB_SINGULAR ? explain_zero_pivot(c) : status;
 }
 
-/* Solves cost much of the whole where the factors are in single precision. */
-static axeb_status estimate_condition(checked_lu *c) {
+static axeb_status find_condition(const checked_lu *c, double *condition) {
     const factored_system *s = &c->system;
-    double *condition = &s->a->conditions[s->op != AXEB_PLAIN];
-    if (*condition == 0) {
-        axeb_norm norm = s->op == AXEB_PLAIN ? AXEB_NORM_ONE : AXEB_NORM_INFINITY;
-        double a_norm = 0, rcond = 0;
-        c->probes.hasty = s->narrow != NULL;
-        TRY(s->a->entries->norm(s->a, norm, &a_norm));
-        TRY(condition_estimate(&c->probes, &c->gauge, s->a, norm, fmin(a_norm, DBL_MAX), &rcond));
-        *condition = s->narrow ? fmax(s->narrow->understatement / rcond,
-                                      s->narrow->least_conditions[s->op != AXEB_PLAIN])
-                               : 1 / rcond;
-    }
-    c->report->condition_estimate = *condition;
+    if (s->narrow)
+        return narrow_condition(s->narrow, c->probes, &c->gauge, s->op, condition);
+    axeb_norm norm = s->op == AXEB_PLAIN ? AXEB_NORM_ONE : AXEB_NORM_INFINITY;
+    double a_norm = 0, rcond = 0;
+    TRY(s->a->entries->norm(s->a, norm, &a_norm));
+    TRY(condition_estimate(&c->probes, &c->gauge, s->a, norm, fmin(a_norm, DBL_MAX), &rcond));
+    *condition = 1 / rcond;
+    return AXEB_OK;
+}
+
+static axeb_status estimate_condition(checked_lu *c) {
+    double *known = &c->system.a->conditions[c->system.op != AXEB_PLAIN], condition = *known;
+    if (condition == 0)
+        TRY(find_condition(c, &condition));
+    c->report->condition_estimate = *known = condition;
     return AXEB_OK;
 }
 

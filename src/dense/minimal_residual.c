@@ -11,6 +11,9 @@ enum { MOST_STEPS = 30, STEPS_FOR_A_RATE = 3 };
 static const double probe_residual = 0x1p-18;
 static const uint64_t probe_seed = 8;
 
+/* A first solve that is too large by more than this tells of growth, and hardly ever of chance. */
+static const double most_overstatement = 32;
+
 /* Some columns of B, and after them the probe if there is one. */
 typedef struct descent {
     narrowed *n;
@@ -198,16 +201,30 @@ static axeb_status descend(descent *d) {
     }
 }
 
+/* The probe's entries are about a quarter of their rows' sizes, so this is small for any of them.
+ */
+static double small_probe_entry(const descent *d) {
+    double largest_scale = 0;
+    for (int64_t i = 0; i < d->b.rows; i++)
+        largest_scale = fmax(largest_scale, d->equations->host[i]);
+    return 1 / largest_scale / 16;
+}
+
 /* A hasty estimate is blind to a small singular value whose vectors sum to zero. A random probe is
  * not. The infinity norm of op(A) is the one norm of its transpose. */
 static axeb_status learn_from_probe(const descent *d) {
-    double size = 0, *least = d->n->least_conditions;
+    double size = 0, *least = d->n->least_conditions, *most = d->n->most_credible_conditions;
+    double entry = small_probe_entry(d);
     line_measure b, x;
     TRY(measure_probe(d, d->now.x, &size));
     TRY(measure(d, view_column(d->b, d->given), NULL, &b));
     TRY(measure(d, view_column(d->now.x, d->given), NULL, &x));
     least[d->op != AXEB_PLAIN] = d->unknowns->norm / b.sum * x.sum;
     least[d->op == AXEB_PLAIN] = d->equations->norm / b.largest * x.largest;
+    most[d->op != AXEB_PLAIN] = d->unknowns->norm / entry * x.sum;
+    most[d->op == AXEB_PLAIN] = d->equations->norm / entry * x.largest * sqrt((double)d->b.rows);
+    if (d->first_probe_size > most_overstatement * size)
+        most[0] = most[1] = 0;
     d->n->understatement = fmax(size / d->first_probe_size, 1);
     return AXEB_OK;
 }
@@ -217,8 +234,8 @@ static axeb_status finish(const descent *d, iterate result) {
     span given = {0, d->given};
     if (has_probe(d))
         TRY(learn_from_probe(d));
-    TRY(q->backend->dense->copy(q, result.x, view_columns(d->now.x, given)));
-    return q->backend->dense->copy(q, result.r, view_columns(d->now.r, given));
+    TRY(q->backend->dense->copy(q, result.r, view_columns(d->now.r, given)));
+    return q->backend->dense->copy(q, result.x, view_columns(d->now.x, given));
 }
 
 axeb_status minimize_residuals(narrowed *n, axeb_op op, view b, iterate result, int64_t *steps) {

@@ -11,7 +11,7 @@
 
 /* Solves op(A) X = B until the recomputed residual of each column passes dsgesv's test, for A and
  * for R A C, and raises *steps to as many as that took. It fails with AXEB_STAGNATION as soon as
- * that is out of reach. */
+ * that is out of reach. X may overwrite B, and its residual if that is not wanted. */
 axeb_status minimize_residuals(narrowed *n, axeb_op op, view b, iterate result, int64_t *steps);
 
 #endif

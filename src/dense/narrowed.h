@@ -24,7 +24,9 @@ typedef struct narrowed {
     /* How many times larger A^-1 is than the factors' inverse. It is 0 until refinement has shown
      * that A is not singular. */
     double understatement;
-    double least_conditions[2]; /* lower bounds for the operand's, known from then on */
+    /* For the operand's, known from then on: lower bounds, and the most that unrefined solves are
+     * believed for. */
+    double least_conditions[2], most_credible_conditions[2];
 } narrowed;
 
 /* Whether "method" asks for this, or leaves it open and it saves time for so many right-hand sides.

@@ -163,6 +163,22 @@ TEST(lu_refine_estimates_a_condition_that_symmetry_hides, IN_DOUBLE_TYPES) {
     }
 }
 
+/* Solves with its factors in single precision are wrong by up to 2^-24 times the growth. */
+TEST(lu_refine_estimates_a_condition_that_growth_hides, IN_DOUBLE_TYPES) {
+    for (int64_t n = 40; n <= 52; n += 4) {
+        dense a = wilkinson(n), b = random_dense(n, 1, 2);
+        for (int64_t j = 0; j < n - 1; j++)
+            for (int64_t i = j + 1; i < n; i++)
+                put(a, i, j, -0.9);
+        for (axeb_op op = AXEB_PLAIN; op <= AXEB_TRANSPOSE; op++) {
+            set_subject("n = %ld and op %c", n, "NT"[op]);
+            checked c = solve_by("refine", op, a, b);
+            assert_ok(c.status);
+            assert_at_most(c.report.condition_estimate, 10 * n * n);
+        }
+    }
+}
+
 TEST(lu_refine_does_not_stall_on_a_nearly_diagonal_matrix, IN_DOUBLE_TYPES) {
     dense a = near_identity(12), b = random_dense(a.rows, 100, 2);
     checked c = solve_by("refine", AXEB_PLAIN, a, b);
