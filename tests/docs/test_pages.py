@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fnmatch
 import re
 import tempfile
 import unittest
@@ -67,6 +68,17 @@ def broken_links(page: Path) -> list[str]:
     return [link for link in links if "://" not in link and not resolves(page, link)]
 
 
+def missing_tests(text: str) -> list[str]:
+    """The patterns in the last column of a table that no test's name fits."""
+    sources = [path for kind in ("c", "py") for path in ROOT.glob(f"tests/*/*.{kind}")]
+    names = re.findall(
+        r"(?:^TEST\(|def (?=test_))(\w+)", "\n".join(map(read, sources)), re.MULTILINE
+    )
+    cells = re.findall(r"\|([^|\n]*)\|$", text, flags=re.MULTILINE)
+    patterns = re.findall(r"`([^`]*)`", " ".join(cells))
+    return [pattern for pattern in patterns if not fnmatch.filter(names, pattern)]
+
+
 class Pages(unittest.TestCase):
     known = known_names()
 
@@ -79,6 +91,13 @@ class Pages(unittest.TestCase):
         for page in PAGES:
             with self.subTest(page.name):
                 self.assertEqual(broken_links(page), [])
+
+    def test_each_fault_still_has_its_tests(self) -> None:
+        self.assertEqual(missing_tests(read(ROOT / "docs/faults.md")), [])
+
+    def test_a_missing_test_is_found(self) -> None:
+        row = "| `info` | `zero_b_*`, `zero_c_*`, `test_links_resolve`, `test_links` |"
+        self.assertEqual(missing_tests(row), ["zero_c_*", "test_links"])
 
     def test_a_wrong_name_is_found(self) -> None:
         text = "axeb_getrf axeb_getr axeb_mpi_* axeb_no_* AXEB_MAX_ITER AXEB_MAX_IT libaxeb_no.so"

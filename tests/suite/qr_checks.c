@@ -65,7 +65,7 @@ const char *flaw_in_agreement(dense actual, dense expected, double roundings) {
 
 /* By Wedin's bounds, a change of eps in A and b moves A x by about eps (|A| |x| + |b| + k |r|) at
  * the condition number k, and x by k / |A| times that. */
-const char *flaw_in_minimizer(dense x, dense a, dense b) {
+const char *flaw_in_minimizer_within(double roundings, dense x, dense a, dense b) {
     minimizer best = lapack_gelsd(a, b);
     dense r = copy_of(b), error = copy_of(x);
     add_product(r, -1, AXEB_PLAIN, a, best.x);
@@ -78,10 +78,14 @@ const char *flaw_in_minimizer(dense x, dense a, dense b) {
                                         column_length(b, j) + best.condition * residual);
         double found =
             worse(column_length(image, j), column_length(error, j) / best.condition * best.a_norm);
-        if (!is_at_most(found, THRESHOLD * unit))
+        if (!is_at_most(found, roundings * unit))
             return flaw(
                 "column %ld of X is %.3g times as far from gelsd's as one rounding takes it", j + 1,
                 found / unit);
     }
     return NULL;
+}
+
+const char *flaw_in_minimizer(dense x, dense a, dense b) {
+    return flaw_in_minimizer_within(THRESHOLD, x, a, b);
 }

@@ -17,6 +17,7 @@ const char *flaw_in_probed_qr(thin_qr f, dense a);
 /* Each column of X, and of A X, is as near to gelsd's as a backward stable method brings it.
  * Solving the normal equations does not. */
 const char *flaw_in_minimizer(dense x, dense a, dense b);
+const char *flaw_in_minimizer_within(double roundings, dense x, dense a, dense b);
 
 /* |actual - expected|_F is at most so many times eps |expected|_F. */
 const char *flaw_in_agreement(dense actual, dense expected, double roundings);

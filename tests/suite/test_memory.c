@@ -92,3 +92,21 @@ TEST(time_steps_hold_no_more_memory_than_the_first, IN_DOUBLE) {
         assert_int_equal(held[step], held[0]);
     }
 }
+
+/* An analysis shows in the many arrays that it takes. */
+TEST(new_values_repeat_no_analysis, IN_DOUBLE) {
+    ledger *l = start_counting(device_space());
+    name_plain_recipe(test.context);
+    matrix a = convection(23), later = with_diagonal_times(2, a);
+    vector b = random_vector(a.rows, 1);
+    axeb_sparse *imported = import(a);
+    axeb_solver *solver = new_solver(imported);
+    int64_t start = l->calls;
+    assert_solved(solve_with(solver, b), a, b);
+    int64_t at_first = l->calls - start;
+
+    assert_ok(axeb_sparse_set_values(imported, array_of(later.values)));
+    start = l->calls;
+    assert_solved(solve_with(solver, b), later, b);
+    assert_at_most(l->calls - start, (double)at_first / 3);
+}

@@ -82,6 +82,17 @@ TEST(sides_start_from_their_guesses, IN_DOUBLE) {
     assert_equal(o.report.iterations, 0);
 }
 
+/* They are taken in turn, for which a GPU would need many seconds. */
+TEST(sides_may_number_70000, IN_DOUBLE | HOST_ARRAYS) {
+    enum { MANY = 70000 };
+    vector b = random_vector(MANY, 1);
+    axeb_dense both = {test.type, 1, MANY, 1, array_of(b)};
+    set_option("device", "cpu");
+    axeb_solver *solver = new_solver(import(MATRIX(1, 4)));
+    assert_ok(axeb_solver_solve_many(solver, AXEB_PLAIN, &both, NULL, &both, NULL));
+    assert_close(both.values, scaled(0.25, b));
+}
+
 TEST(sides_that_do_not_fit_are_refused, IN_DOUBLE) {
     matrix a = convection(4);
     axeb_solver *solver = new_solver(import(a));
