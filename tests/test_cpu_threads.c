@@ -59,7 +59,29 @@ static int lopsided(int64_t i, int64_t *at) {
     return 3;
 }
 
+/* Lines of 211 rows, with no entry next to the diagonal, so that no row waits for the one before.
+ */
+static int unlinked(int64_t i, int64_t *at) {
+    at[0] = -900 - i / 211 % 2, at[1] = -8, at[2] = 0, at[3] = 8, at[4] = 700;
+    return 5;
+}
+
+/* Nine points on a flat grid, with a stray entry in some rows. Threads cannot share its lines. */
+static int flat(int64_t i, int64_t *at) {
+    int64_t x = i % 301, count = 0;
+    for (int64_t k = 0; k < 9; k++) {
+        if (k == 3 && i % 50 == 7)
+            at[count++] = -7;
+        if (x + k % 3 > 0 && x + k % 3 <= 301)
+            at[count++] = (k / 3 - 1) * 301 + k % 3 - 1;
+    }
+    return (int)count;
+}
+
 /* ---- A problem, and the textbook's answers to it ---- */
+
+/* The values, each kind of which a product holds in its own way. */
+typedef enum digits { FEW_DIGITS, LONG_DIAGONAL, ONE_LONG_VALUE, LIKE_ROWS } digits;
 
 typedef struct problem {
     axeb_csr csr;
@@ -98,6 +120,15 @@ static number random_number(const problem *p, int64_t i, int64_t k) {
     return (p->real ? z : z + I * floor(512 * uniform(i, 2 * k + 1) - 256)) / 256;
 }
 
+static number value_at(const problem *p, digits kind, int64_t i, int64_t distance, int count) {
+    number value = random_number(p, kind == LIKE_ROWS ? 0 : i, distance);
+    bool is_long =
+        kind == ONE_LONG_VALUE ? i == 40000 && distance > 0 : kind == LONG_DIAGONAL && !distance;
+    if (is_long && !p->single)
+        value *= 1 + 0x1p-26;
+    return (distance == 0) * 2 + ldexp(0.5, -ilogb(count)) * value;
+}
+
 static void eliminate(const problem *p) {
     int64_t *diagonal = array(p->csr.rows);
     number *row = array(p->csr.rows);
@@ -117,17 +148,17 @@ static void eliminate(const problem *p) {
     test_free(diagonal), test_free(row);
 }
 
-static problem new_problem(pattern *distances, int64_t n, axeb_type type) {
+static problem problem_with(digits kind, pattern *distances, int64_t n, axeb_type type) {
     problem p = {.single = type == AXEB_FLOAT || type == AXEB_COMPLEX_FLOAT,
                  .real = type == AXEB_FLOAT || type == AXEB_DOUBLE};
-    p.offsets = array(n + 1), p.columns = array(8 * n), p.a = array(8 * n), p.b = array(n);
+    p.offsets = array(n + 1), p.columns = array(10 * n), p.a = array(10 * n), p.b = array(n);
     int64_t nnz = 0, at[LONGEST_ROW];
     for (int64_t i = 0; i < n; p.offsets[++i] = nnz) {
         int count = distances(i, at);
         for (int k = 0; k < count; k++)
             if (i + at[k] >= 0 && i + at[k] < n) {
                 p.columns[nnz] = i + at[k];
-                p.a[nnz++] = (at[k] == 0) * 2 + ldexp(0.5, -ilogb(count)) * random_number(&p, i, k);
+                p.a[nnz++] = value_at(&p, kind, i, at[k], count);
             }
         p.b[i] = random_number(&p, i, LONGEST_ROW);
     }
@@ -135,6 +166,10 @@ static problem new_problem(pattern *distances, int64_t n, axeb_type type) {
     p.csr = (axeb_csr){type, 0, 64, 64, n, n, nnz, p.offsets, p.columns, p.typed_a};
     eliminate(&p);
     return p;
+}
+
+static problem new_problem(pattern *distances, int64_t n, axeb_type type) {
+    return problem_with(FEW_DIGITS, distances, n, type);
 }
 
 static void free_problem(problem *p) {
@@ -211,7 +246,7 @@ static void check_ilu(const problem *p, axeb_context *context, const axeb_sparse
     test_free(expected), test_free(factors), test_free(x);
 }
 
-static void check_solve(const problem *p, const axeb_sparse *a) {
+static void check_solve(const problem *p, const axeb_sparse *a, double tolerance) {
     number *x = array(p->csr.rows), *again = array(p->csr.rows);
     axeb_report report = {.size = sizeof report};
     assert_ok(axeb_sparse_solve(a, p->typed_b, NULL, x, &report));
@@ -226,7 +261,7 @@ static void check_solve(const problem *p, const axeb_sparse *a) {
             r -= p->a[e] * element(p, x, p->columns[e]);
         residual = hypot(residual, cabs(r)), reference = hypot(reference, cabs(p->b[i]));
     }
-    assert_true(residual <= 1.01 * (p->single ? 1e-5 : 1e-8) * reference);
+    assert_true(residual <= 1.01 * tolerance * reference);
     test_free(x), test_free(again);
 }
 
@@ -247,7 +282,7 @@ static void check(const problem *p, const char *path, const char *threads) {
     assert_ok(axeb_sparse_create(context, &p->csr, &a));
     for (int which = AXEB_LOWER; which <= AXEB_UNIT_UPPER; which++)
         check_triangle(p, a, (axeb_triangle)which);
-    check_solve(p, a);
+    check_solve(p, a, p->single ? 1e-5 : 1e-8);
     check_ilu(p, context, a);
     axeb_sparse_destroy(a);
     axeb_context_destroy(context);
@@ -277,6 +312,30 @@ static void ragged_and_long_rows_are_right_and_repeatable(void **state) {
 static void one_triangle_may_be_shared_and_the_other_not(void **state) {
     (void)state;
     check_every_type(lopsided, 98305);
+}
+
+static void runs_of_rows_are_right_with_and_without_links(void **state) {
+    (void)state;
+    check_every_type(unlinked, 53003);
+    check_every_type(flat, 301L * 111);
+}
+
+/* A product that lost the last digits of a value would cost a restart. */
+static void products_lose_no_digit_however_values_are_held(void **state) {
+    (void)state;
+    for (int k = 0; k < 16; k++) {
+        digits kind = k % 4 ? (digits)(k % 4) : LIKE_ROWS;
+        axeb_type type = k / 4 % 2 ? AXEB_COMPLEX_DOUBLE : AXEB_DOUBLE;
+        problem p = problem_with(kind, k / 8 ? ragged : stencil, 50021, type);
+        axeb_context *context = new_context(k % 4 ? "auto" : "portable", "2");
+        axeb_sparse *a = NULL;
+        assert_ok(axeb_set_option(context, "rtol", "1e-14"));
+        assert_ok(axeb_sparse_create(context, &p.csr, &a));
+        check_solve(&p, a, 1e-14);
+        axeb_sparse_destroy(a);
+        axeb_context_destroy(context);
+        free_problem(&p);
+    }
 }
 
 /* So many threads make more blocks than may be under way at once. */
@@ -335,6 +394,8 @@ int main(void) {
         cmocka_unit_test(stencils_are_right_and_repeatable),
         cmocka_unit_test(ragged_and_long_rows_are_right_and_repeatable),
         cmocka_unit_test(one_triangle_may_be_shared_and_the_other_not),
+        cmocka_unit_test(runs_of_rows_are_right_with_and_without_links),
+        cmocka_unit_test(products_lose_no_digit_however_values_are_held),
         cmocka_unit_test(many_threads_follow_dependencies_across_the_whole_matrix),
         cmocka_unit_test(allocator_can_change_once_the_handles_are_gone),
         cmocka_unit_test(threaded_set_up_survives_each_refused_allocation),

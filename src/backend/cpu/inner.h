@@ -2,6 +2,8 @@
 #ifndef AXEB_CPU_INNER_H
 #define AXEB_CPU_INNER_H
 
+#include "narrowing.h"
+#include "residual.h"
 #include "slices.h"
 
 /* An element of a vector step counts as a typical row of a matrix. The steps then go to threads at
@@ -26,6 +28,8 @@ typedef struct combine_job {
 /* y = A x, over tiles. */
 typedef struct product_job {
     const packing *a;
+    narrowing narrowing;
+    const halo *halos;    /* by tile, or NULL */
     const int32_t *tiles; /* NULL for 0, 1, ... */
     const void *x, *partner;
     void *y;
@@ -38,8 +42,15 @@ typedef struct sweep_job {
     void *x;
 } sweep_job;
 
+/* r = b - A x, over rows. */
+typedef struct residual_job {
+    csr a;
+    const void *b, *x;
+    void *r;
+} residual_job;
+
 typedef struct inner_loops {
-    kernel *combine, *multiply;
+    kernel *combine, *multiply, *residual;
     tile_kernel *substitute;
 } inner_loops;
 

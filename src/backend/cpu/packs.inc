@@ -15,6 +15,24 @@ ALWAYS_INLINE void TYPED(scatter)(NUMBER *x, const int64_t *at, pack p) {
         ((REAL *)&x[at[k / PARTS]])[k % PARTS] = (REAL)p[k];
 }
 
+ALWAYS_INLINE void TYPED(store_pack)(NUMBER *x, int64_t k, pack p) {
+    for (int i = 0; i < PACK; i++)
+        ((REAL *)x)[k * PACK + i] = (REAL)p[i];
+}
+
+ALWAYS_INLINE WIDE TYPED(value_at)(const void *values, bool narrow, int64_t k) {
+    return narrow ? ((const NARROW *)values)[k] : ((const WIDE *)values)[k];
+}
+
+/* Value k, in every place of a pack. */
+ALWAYS_INLINE pack TYPED(repeat)(const void *values, bool narrow, int64_t k) {
+    WIDE value = TYPED(value_at)(values, narrow, k);
+    pack p = {0};
+    for (int i = 0; i < PACK; i++)
+        p[i] = i % PARTS ? cimag(value) : creal(value);
+    return p;
+}
+
 /* sum + a b */
 ALWAYS_INLINE pack TYPED(add_product)(pack sum, pack a, pack b) {
     if (PARTS == 1)

@@ -1,14 +1,13 @@
 /* Arithmetic on a matrix as it is kept, row by row. */
 #include "cpu.h"
+#include "inner.h"
 #include "packs.h"
-#include "residual.h"
-#include "team.h"
 
 typedef struct rows_job {
     csr a;
     merge merge;
     scalar alpha, beta;
-    const void *x, *b;
+    const void *x;
     void *y;
 } rows_job;
 
@@ -29,8 +28,7 @@ axeb_status cpu_multiply(queue *q, const csr *a, scalar alpha, const void *x, sc
 }
 
 axeb_status cpu_residual(queue *q, const csr *a, const void *b, const void *x, void *r) {
-    rows_job job = {.a = *a, .x = x, .b = b, .y = r};
-    team_share(q, a->rows, a->nnz, FOR_TYPE(a->type, residual), &job);
+    team_share(q, a->rows, a->nnz, loops_for(q, a->type).residual, &(residual_job){*a, b, x, r});
     return AXEB_OK;
 }
 

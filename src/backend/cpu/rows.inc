@@ -28,14 +28,6 @@ static void TYPED(multiply)(const void *job, span rows, tally *found) {
     }
 }
 
-static void TYPED(residual)(const void *job, span rows, tally *found) {
-    (void)found;
-    const rows_job r = *(const rows_job *)job;
-    NUMBER *y = r.y;
-    for (int64_t row = rows.begin; row < rows.end; row++)
-        y[row] = (NUMBER)complex_from(row_residual(TYPE_TAG, &r.a, row, r.b, r.x));
-}
-
 static void TYPED(invert)(const void *job, span rows, tally *found) {
     const rows_job r = *(const rows_job *)job;
     const NUMBER *values = r.a.values;

@@ -3,7 +3,7 @@
  * inlined. */
 
 ALWAYS_INLINE WIDE TYPED(next_term)(reader *r, bool narrow, const NUMBER *x) {
-    WIDE value = narrow ? *(const NARROW *)r->values : *(const WIDE *)r->values;
+    WIDE value = TYPED(value_at)(r->values, narrow, 0);
     r->values += value_size(PARTS, narrow);
     return value * x[*r->columns++];
 }
@@ -27,17 +27,21 @@ ALWAYS_INLINE void TYPED(lone_times)(reader *r, bool narrow, outcome how, const 
     *target = (NUMBER)result;
 }
 
-/* Adds the next step's values times x[at[lane]] to the lanes. */
-ALWAYS_INLINE void TYPED(add_step)(reader *r, bool narrow, pack *lanes, const NUMBER *x,
-                                   const int64_t *at) {
+ALWAYS_INLINE void TYPED(pass_step)(reader *r, bool narrow) {
     size_t bytes = LANES * value_size(PARTS, narrow);
     for (size_t line = 0; line < bytes; line += CACHE_LINE)
         prefetch_beyond(r->values + line);
+    r->values += bytes;
+}
+
+/* Adds the next step's values times x[at[lane]] to the lanes. */
+ALWAYS_INLINE void TYPED(add_step)(reader *r, bool narrow, pack *lanes, const NUMBER *x,
+                                   const int64_t *at) {
 #pragma GCC unroll 8
     for (int64_t k = 0; k < PACKS; k++)
         lanes[k] = TYPED(add_product)(lanes[k], load_pack(r->values, narrow, k),
                                       TYPED(gather)(x, &at[k * PER_PACK]));
-    r->values += bytes;
+    TYPED(pass_step)(r, narrow);
 }
 
 /* Lanes may repeat a row, so all are read before any is written. */
@@ -51,14 +55,18 @@ ALWAYS_INLINE void TYPED(deliver)(pack *lanes, outcome how, NUMBER *y, const int
         TYPED(scatter)(y, &at[k * PER_PACK], lanes[k]);
 }
 
-ALWAYS_INLINE void TYPED(ragged_times)(reader *r, bool narrow, outcome how, const NUMBER *x,
-                                       NUMBER *y) {
+ALWAYS_INLINE void TYPED(ragged_times)(reader *r, bool narrow, outcome how, bool compact,
+                                       const NUMBER *x, NUMBER *y) {
     pack lanes[PACKS] = {0};
     int64_t at[LANES];
+    if (compact)
+        x = __builtin_assume_aligned(x + *r->columns++, sizeof(REAL));
     for (int32_t k = r->slice->steps; k > 0; k--) {
-        prefetch_beyond(r->columns);
+        const uint32_t *words = (const uint32_t *)r->columns;
+        prefetch_beyond(words);
         for (int lane = 0; lane < LANES; lane++)
-            at[lane] = *r->columns++;
+            at[lane] = compact ? (uint16_t)(words[lane / 2] >> lane % 2 * 16) : words[lane];
+        r->columns += compact ? LANES / 2 : LANES;
         TYPED(add_step)(r, narrow, lanes, x, at);
     }
     for (int lane = 0; lane < LANES; lane++)
@@ -66,13 +74,12 @@ ALWAYS_INLINE void TYPED(ragged_times)(reader *r, bool narrow, outcome how, cons
     TYPED(deliver)(lanes, how, y, at);
 }
 
-/* With `adjacent` a constant, the gathers become plain loads. */
-ALWAYS_INLINE void TYPED(parallel_times)(reader *r, bool narrow, outcome how, bool adjacent,
-                                         const NUMBER *x, NUMBER *y) {
+ALWAYS_INLINE void TYPED(parallel_times)(reader *r, bool narrow, outcome how, const NUMBER *x,
+                                         NUMBER *y) {
     const slice *s = r->slice;
     int64_t shifts[LANES];
     for (int lane = 0; lane < LANES; lane++)
-        shifts[lane] = adjacent ? lane : (int64_t)s->rows[lane] - s->rows[0];
+        shifts[lane] = (int64_t)s->rows[lane] - s->rows[0];
 
     pack lanes[PACKS] = {0};
     prefetch_beyond(r->columns);
@@ -87,12 +94,12 @@ ALWAYS_INLINE void TYPED(parallel_times)(reader *r, bool narrow, outcome how, bo
 ALWAYS_INLINE void TYPED(slice_times)(reader *r, bool narrow, outcome how, const NUMBER *x,
                                       NUMBER *y) {
     prefetch_beyond(r->slice);
-    if (r->slice->shape == PARALLEL)
-        TYPED(parallel_times)(r, narrow, how, false, x, y);
-    else if (r->slice->shape == ADJACENT)
-        TYPED(parallel_times)(r, narrow, how, true, x, y);
+    if (r->slice->shape == COMPACT)
+        TYPED(ragged_times)(r, narrow, how, true, x, y);
     else if (r->slice->shape == RAGGED)
-        TYPED(ragged_times)(r, narrow, how, x, y);
+        TYPED(ragged_times)(r, narrow, how, false, x, y);
+    else if (r->slice->shape == PARALLEL)
+        TYPED(parallel_times)(r, narrow, how, x, y);
     else
         TYPED(lone_times)(r, narrow, how, x, y);
 }

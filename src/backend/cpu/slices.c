@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "runs.h"
+
 enum {
     LENGTH_KEYS = 256, /* longer rows count as equally long */
     LEAST_LANES = 3    /* a slice that would use fewer on average is slower than its rows alone */
@@ -20,6 +22,7 @@ typedef struct member {
 typedef struct desk {
     uint16_t depths[LARGEST_BLOCK + 1]; /* by row; zero outside the tile at hand */
     int32_t lengths[LARGEST_BLOCK];     /* by row */
+    uint16_t loose[LARGEST_BLOCK];      /* the rows that are to be sorted, in turn */
     uint16_t by_length[LARGEST_BLOCK];
     uint16_t starts[LARGEST_BLOCK + 1]; /* by depth */
 } desk;
@@ -31,24 +34,24 @@ typedef struct plan {
     int threads;
 } plan;
 
+/* ---- Planning ---- */
+
 /* A row's depth is one more than that of the deepest row of its tile that it depends on, so rows of
  * equal depth are independent. Returns the greatest. */
-static int measure_rows(const tiling *t, int64_t tile, desk *d) {
+static int measure_rows(const tiling *t, span block, int count, desk *d) {
     const csr a = *t->a;
-    span places = tile_places(t, tile), block = rows_around(t, tile);
     uint32_t outside = (uint32_t)span_length(block);
     int greatest = 0;
-    for (int64_t place = places.begin; place < places.end; place++) {
-        int32_t row = row_at(t, place);
-        span entries = entries_of(&a, t->part, row);
+    for (int k = 0; k < count; k++) {
+        span entries = entries_of(&a, t->part, block.begin + d->loose[k]);
         int depth = 0;
         for (int64_t p = entries.begin; p < entries.end && t->part != WHOLE; p++) {
             uint32_t other = (uint32_t)(a.columns[p] - block.begin);
             int known = d->depths[other < outside ? other : outside];
             depth = known > depth ? known : depth;
         }
-        d->depths[row - block.begin] = (uint16_t)++depth;
-        d->lengths[row - block.begin] = (int32_t)span_length(entries);
+        d->depths[d->loose[k]] = (uint16_t)++depth;
+        d->lengths[d->loose[k]] = (int32_t)span_length(entries);
         greatest = depth > greatest ? depth : greatest;
     }
     return greatest;
@@ -59,46 +62,43 @@ static int length_key(int32_t length) {
 }
 
 /* By depth, and then with the longest first. */
-static void sort_rows(const tiling *t, int64_t tile, desk *d, member *members) {
-    span places = tile_places(t, tile);
-    int64_t first = rows_around(t, tile).begin;
-    int depths = measure_rows(t, tile, d) + 1;
-
+static void sort_rows(const tiling *t, span block, int count, desk *d, member *members) {
+    int depths = measure_rows(t, block, count, d) + 1;
     uint16_t starts[LENGTH_KEYS] = {0};
     memset(d->starts, 0, (size_t)depths * sizeof *d->starts);
-    for (int64_t place = places.begin; place < places.end; place++) {
-        int64_t row = row_at(t, place) - first;
-        starts[length_key(d->lengths[row])]++;
-        d->starts[d->depths[row]]++;
+    for (int k = 0; k < count; k++) {
+        starts[length_key(d->lengths[d->loose[k]])]++;
+        d->starts[d->depths[d->loose[k]]]++;
     }
     counts_to_starts(starts, LENGTH_KEYS);
     counts_to_starts(d->starts, depths);
-    for (int64_t place = places.begin; place < places.end; place++) {
-        int64_t row = row_at(t, place) - first;
-        d->by_length[starts[length_key(d->lengths[row])]++] = (uint16_t)row;
-    }
-    for (int64_t k = 0; k < span_length(places); k++)
+    for (int k = 0; k < count; k++)
+        d->by_length[starts[length_key(d->lengths[d->loose[k]])]++] = d->loose[k];
+    for (int k = 0; k < count; k++)
         members[d->starts[d->depths[d->by_length[k]]]++] = (member){.row = d->by_length[k]};
 }
 
-/* Whether rows of equal length have their entries at the same distances from the diagonal. */
 static bool are_parallel(const tiling *t, int64_t first, const member *members, int count) {
     span model = entries_of(t->a, t->part, first + members[0].row);
-    for (int lane = 1; lane < count; lane++) {
-        int64_t begin = entries_of(t->a, t->part, first + members[lane].row).begin;
-        int32_t shift = members[lane].row - members[0].row;
-        for (int64_t k = 0; k < span_length(model); k++)
-            if (t->a->columns[begin + k] - t->a->columns[model.begin + k] != shift)
-                return false;
-    }
-    return true;
+    bool are = true;
+    for (int lane = 1; are && lane < count; lane++)
+        are = is_shifted(t->a, entries_of(t->a, t->part, first + members[lane].row), model,
+                         members[lane].row - members[0].row);
+    return are;
 }
 
-static bool are_adjacent(const member *members, int count) {
-    int lane = 1;
-    while (lane < count && members[lane].row == members[0].row + lane)
-        lane++;
-    return lane == LANES;
+/* From the least column of some rows to the greatest, with their diagonal's. */
+static span columns_of(const tiling *t, int64_t first, const member *members, int count) {
+    span all = {INT32_MAX, 0};
+    for (int lane = 0; lane < count; lane++) {
+        int64_t row = first + members[lane].row, diagonal = t->a->first_own + row;
+        span entries = entries_of(t->a, t->part, row);
+        all = (span){smaller(all.begin, diagonal), larger(all.end, diagonal)};
+        if (span_length(entries) > 0)
+            all = (span){smaller(all.begin, t->a->columns[entries.begin]),
+                         larger(all.end, t->a->columns[entries.end - 1])};
+    }
+    return all;
 }
 
 /* Makes the first of `left` members the leader of a slice, and gives that slice's size. */
@@ -117,23 +117,56 @@ static slice form_slice(const tiling *t, int64_t first, const desk *d, member *m
     if (entries < LEAST_LANES * longest)
         s = (slice){.steps = d->lengths[members[0].row], .shape = LONE}, count = 1;
     else if (entries == count * longest && are_parallel(t, first, members, count))
-        s.shape = are_adjacent(members, count) ? ADJACENT : PARALLEL;
+        s.shape = PARALLEL;
+    else if (span_length(columns_of(t, first, members, count)) <= UINT16_MAX)
+        s.shape = COMPACT;
     members[0].count = (uint8_t)count, members[0].shape = s.shape;
     return s;
 }
 
-static bookmark plan_tile(const tiling *t, int64_t tile, desk *d, member *members) {
-    int64_t count = span_length(tile_places(t, tile)), first = rows_around(t, tile).begin;
-    warm_block(t, tile, NULL);
-    sort_rows(t, tile, d, members);
-    bookmark size = {0};
-    for (int64_t k = 0; k < count; k += members[k].count ? members[k].count : 1)
+static void plan_loose_rows(const tiling *t, span block, int count, desk *d, member *members,
+                            bookmark *size) {
+    sort_rows(t, block, count, d, members);
+    for (int k = 0; k < count; k += members[k].count ? members[k].count : 1)
         if (d->lengths[members[k].row] > 0 || t->part == WHOLE) {
-            slice s = form_slice(t, first, d, members + k, count - k);
-            move_past(&size, &s);
+            slice s = form_slice(t, block.begin, d, members + k, count - k);
+            move_past(size, &s);
         }
-    for (int64_t k = 0; k < count; k++)
+    for (int k = 0; k < count; k++)
         d->depths[members[k].row] = 0;
+}
+
+/* The slice of a member that was taken in turn. A run's lanes ascend, whichever way it goes. */
+static slice slice_in_turn(const tiling *t, int64_t first, member leader) {
+    int64_t row = first + leader.row;
+    span entries = entries_of(t->a, t->part, row);
+    slice s = {.shape = leader.shape, .count = leader.count, .rows = {leader.row}};
+    s.continues = s.shape == LINKED && has_link(t->a, t->part, row);
+    s.steps = (int32_t)span_length(entries) - s.continues;
+    for (int lane = 0; lane < LANES && is_run(&s); lane++)
+        s.rows[lane] = (uint16_t)(leader.row + lane - (t->part == UPPER_PART ? LANES - 1 : 0));
+    return s;
+}
+
+/* Runs are taken first, and what they leave is then sorted, unless it too is taken in turn. */
+static bookmark plan_tile(const tiling *t, int64_t tile, desk *d, member *members) {
+    span places = tile_places(t, tile), block = rows_around(t, tile);
+    bookmark size = {0};
+    int loose = 0;
+    warm_block(t, tile, NULL);
+    while (places.begin < places.end) {
+        uint16_t row = (uint16_t)(row_at(t, places.begin) - block.begin);
+        run r = t->in_turn || t->part == WHOLE ? find_run(t, places) : (run){0};
+        if (r.rows == 0 && !t->in_turn) {
+            d->loose[loose++] = row, places.begin++;
+            continue;
+        }
+        *members = r.rows ? (member){row, (uint8_t)r.rows, r.shape} : (member){row, 1, LONE};
+        slice s = slice_in_turn(t, block.begin, *members);
+        move_past(&size, &s);
+        members += s.count, places.begin += s.count;
+    }
+    plan_loose_rows(t, block, loose, d, members, &size);
     return size;
 }
 
@@ -150,27 +183,50 @@ static void plan_tiles(const void *job, span desks, tally *found) {
             plan_tile(&t, tile, d, p->members + tile_places(&t, tile).begin);
 }
 
-static void write_slice(const tiling *t, int64_t first, const member *members, slice *s,
-                        int32_t *columns) {
-    const csr a = *t->a;
-    *s = (slice){.shape = members[0].shape, .count = members[0].count};
-    for (int lane = 0; lane < LANES; lane++)
-        s->rows[lane] = members[lane < members[0].count ? lane : members[0].count - 1].row;
+/* ---- Writing ---- */
 
+static slice sorted_slice(const tiling *t, int64_t first, const member *members) {
+    slice s = {.shape = members[0].shape, .count = members[0].count};
+    for (int lane = 0; lane < LANES; lane++) {
+        s.rows[lane] = members[lane < s.count ? lane : s.count - 1].row;
+        span entries = entries_of(t->a, t->part, first + s.rows[lane]);
+        s.steps = (int32_t)larger(s.steps, span_length(entries));
+    }
+    return s;
+}
+
+/* Where a lane's columns go: `stride` words apart, less `base`, and moved up by `shift` bits. */
+typedef struct slot {
+    uint32_t *words;
+    int stride, shift;
+    int32_t base;
+} slot;
+
+static inline void write_lane(const tiling *t, int64_t row, int32_t steps, slot to) {
+    const int32_t *columns = t->a->columns, diagonal = (int32_t)(t->a->first_own + row);
+    const part which = t->part;
+    span entries = entries_of(t->a, which, row);
+    for (int64_t k = 0; k < steps; k++) {
+        int32_t column =
+            k < span_length(entries) ? columns[nth_entry(which, entries, k)] : diagonal;
+        uint32_t *word = &to.words[k * to.stride];
+        *word = (to.shift ? *word : 0) | (uint32_t)(column - to.base) << to.shift;
+    }
+}
+
+static void write_columns(const tiling *t, int64_t first, const member *members, const slice *s,
+                          int32_t *columns) {
+    uint32_t *words = (uint32_t *)columns;
+    if (s->shape == COMPACT) {
+        int32_t base = columns[0] = (int32_t)columns_of(t, first, members, s->count).begin;
+        for (int lane = 0; lane < LANES; lane++)
+            write_lane(t, first + s->rows[lane], s->steps,
+                       (slot){words + 1 + lane / 2, LANES / 2, lane % 2 * 16, base});
+        return;
+    }
     int lanes = s->shape == RAGGED ? LANES : 1;
-    span entries[LANES];
-    for (int lane = 0; lane < lanes; lane++) {
-        entries[lane] = entries_of(&a, t->part, first + s->rows[lane]);
-        if (span_length(entries[lane]) > s->steps)
-            s->steps = (int32_t)span_length(entries[lane]);
-    }
-    for (int lane = 0; lane < lanes; lane++) {
-        int32_t diagonal = (int32_t)(a.first_own + first + s->rows[lane]);
-        for (int64_t k = 0; k < s->steps; k++)
-            columns[k * lanes + lane] = k < span_length(entries[lane])
-                                            ? a.columns[nth_entry(t->part, entries[lane], k)]
-                                            : diagonal;
-    }
+    for (int lane = 0; lane < lanes; lane++)
+        write_lane(t, first + s->rows[lane], s->steps, (slot){words + lane, .stride = lanes});
 }
 
 static void write_tiles(const void *job, span tiles, tally *found) {
@@ -182,10 +238,13 @@ static void write_tiles(const void *job, span tiles, tally *found) {
         int64_t first = rows_around(&p.tiling, tile).begin;
         bookmark at = p.starts[tile];
         warm_block(&p.tiling, tile, NULL);
-        for (int64_t place = places.begin; place < places.end; place++)
-            if (members[place].count > 0) {
+        for (const member *m = members + places.begin; m < members + places.end;
+             m += m->count ? m->count : 1)
+            if (m->count > 0) {
                 slice *s = &p.slices[at.slice];
-                write_slice(&p.tiling, first, members + place, s, p.columns + at.column);
+                *s = m->shape == LONE || m->shape >= ADJACENT ? slice_in_turn(&p.tiling, first, *m)
+                                                              : sorted_slice(&p.tiling, first, m);
+                write_columns(&p.tiling, first, m, s, p.columns + at.column);
                 move_past(&at, s);
             }
     }

@@ -13,20 +13,42 @@ enum { LANES = 8 };
 typedef enum shape {
     LONE,     /* a row that found no company; a step has one value and one column */
     RAGGED,   /* a step has LANES of each; short rows end in zeros, in the diagonal's column */
+    COMPACT,  /* the same, but the least column comes first, and the others count from it in 16
+                 bits, two to a word */
     PARALLEL, /* as in a stencil, all rows have the first one's columns, shifted; a step has
                  LANES values and that row's column */
-    ADJACENT  /* the same, for consecutive rows, so a step's part of x is consecutive too */
+
+    /* A run is the same for consecutive rows, so a step's part of x is consecutive too. Further
+     * groups of LANES rows follow in turn, each with its own values. */
+    ADJACENT,
+    UNIFORM, /* all rows have the same values too, so a step has one, for every group */
+    LINKED   /* the rows of a triangle depend on each other by their links, which are each group's
+                last LANES values, and no step; one that is missing is zero */
 } shape;
 
 typedef struct slice {
     int32_t steps;
     uint8_t shape;
     uint8_t count;        /* of rows */
+    bool continues;       /* a run's first row in turn has a link */
     uint16_t rows[LANES]; /* counted from the block's first; spare lanes repeat the last row */
 } slice;
 
+static inline bool is_run(const slice *s) {
+    return s->shape >= ADJACENT;
+}
+
+/* Its values are so many groups, of so many steps, of so many lanes. */
+static inline int64_t groups_in(const slice *s) {
+    return s->shape == ADJACENT || s->shape == LINKED ? s->count / LANES : 1;
+}
+
+static inline int64_t steps_in(const slice *s) {
+    return s->steps + (s->shape == LINKED);
+}
+
 static inline int64_t lanes_in(const slice *s) {
-    return s->shape == LONE ? 1 : LANES;
+    return s->shape == LONE || s->shape == UNIFORM ? 1 : LANES;
 }
 
 /* A position in each of the three arrays of a packing. */
@@ -36,11 +58,13 @@ typedef struct bookmark {
 
 static inline void move_past(bookmark *at, const slice *s) {
     at->slice++;
-    at->column += (int64_t)s->steps * (s->shape == RAGGED ? LANES : 1);
-    at->value += s->steps * lanes_in(s);
+    at->column += s->shape == COMPACT ? 1 + (int64_t)s->steps * (LANES / 2)
+                                      : (int64_t)s->steps * (s->shape == RAGGED ? LANES : 1);
+    at->value += groups_in(s) * steps_in(s) * lanes_in(s);
 }
 
-/* A tile's slices come after those that they depend on. Empty rows of a triangle have none. */
+/* A tile's slices come after those that they depend on. A triangle that is solved in turn has only
+ * runs and lone rows. Any other has no runs, and no slices for its empty rows. */
 typedef struct packing {
     tiling tiling;
     bookmark *starts; /* of each tile, and the end */
@@ -72,12 +96,18 @@ static inline reader read_tile(const packing *p, int64_t tile, size_t value_byte
 /* What becomes of the product of a slice and a vector. */
 typedef enum outcome { ASSIGN, SUBTRACT } outcome;
 
-/* Packs the pattern of p->tiling. */
+/* Packs the pattern of p->tiling. That of a whole matrix holds only for its present values. */
 axeb_status packing_arrange(queue *q, arena *owner, packing *p);
 
-/* Packs values that are in the matrix's pattern, each times its row's scale unless those
- * are NULL. Finds overflow and underflow. */
-axeb_status packing_load(queue *q, arena *owner, packing *p, const void *values, const void *scales,
-                         bool narrow, value_faults *faults);
+/* Values in the matrix's pattern, each times its row's scale, or times `factor` if those are NULL.
+ */
+typedef struct source {
+    const void *values, *scales;
+    double factor;
+} source;
+
+/* Finds overflow and underflow. */
+axeb_status packing_load(queue *q, arena *owner, packing *p, source from, bool narrow,
+                         value_faults *faults);
 
 #endif

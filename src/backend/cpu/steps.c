@@ -4,12 +4,14 @@
 
 /* Rows are sorted by length within windows of this many, whose part of y stays in the nearest
  * cache until it is summed. */
-enum { WINDOW = 512 };
+enum { WINDOW = 512, CACHED_ROWS = 1 << 15 };
 
 struct product {
     arena owner;
     csr renumbered; /* if there is an order; its arrays last only until it is packed */
     packing packing;
+    narrowing narrowing;
+    halo *halos;    /* by tile; NULL if x fits the cache, or runs read it in order */
     int32_t *tiles; /* those of the interior and then the rim; NULL without ghosts */
     int32_t interior;
 };
@@ -52,15 +54,53 @@ static axeb_status find_rim(product *p) {
     return AXEB_OK;
 }
 
-static axeb_status fill(queue *q, const csr *a, product *p) {
+static void list_halo(const csr *a, span rows, lines_seen *seen, halo *h) {
+    span own = span_shifted(rows, a->first_own);
+    size_t size = type_size(a->type);
+    h->count = 0;
+    forget_lines(seen);
+    for (int64_t p = a->offsets[rows.begin], end = a->offsets[rows.end]; p < end; p++)
+        if (!span_has(own, a->columns[p]))
+            halo_add(h, seen, a->columns[p], size);
+}
+
+static void list_halos(const void *job, span tiles, tally *found) {
+    (void)found;
+    const product *p = job;
+    const tiling *t = &p->packing.tiling;
+    lines_seen seen;
+    for (int64_t tile = tiles.begin; tile < tiles.end; tile++)
+        list_halo(t->a, rows_around(t, tile), &seen, &p->halos[tile]);
+}
+
+static axeb_status find_halos(queue *q, const csr *a, product *p) {
+    int32_t tiles = p->packing.tiling.tiles;
+    if (a->rows <= CACHED_ROWS || p->packing.starts[tiles].column < a->nnz / 4)
+        return AXEB_OK;
+    TRY(TAKE(&p->owner, p->halos, tiles));
+    team_share(q, tiles, a->nnz, list_halos, p);
+    return AXEB_OK;
+}
+
+/* Uniform runs may have left too few values for their size to matter. */
+static axeb_status load_values(queue *q, const csr *a, product *p) {
+    if (!type_is_single(a->type) && p->packing.starts[p->packing.tiling.tiles].value > a->nnz / 4)
+        TRY(find_narrowing(q, &p->owner, a, &p->narrowing));
+    bool narrow = p->narrowing.unit != 0;
+    source from = {a->values, .factor = narrow ? 1 / p->narrowing.unit : 1};
     value_faults none; /* a matrix's values are finite */
+    return packing_load(q, &p->owner, &p->packing, from, narrow, &none);
+}
+
+static axeb_status fill(queue *q, const csr *a, product *p) {
     p->packing.tiling = tiling_plain(a, WHOLE, WINDOW);
     if (a->cols > a->rows)
         TRY(find_rim(p));
     else
         p->interior = p->packing.tiling.tiles;
     TRY(packing_arrange(q, &p->owner, &p->packing));
-    return packing_load(q, &p->owner, &p->packing, a->values, NULL, false, &none);
+    TRY(find_halos(q, a, p));
+    return load_values(q, a, p);
 }
 
 static axeb_status fill_in_order(queue *q, const csr *a, const int32_t *order, product *p) {
@@ -92,7 +132,9 @@ axeb_status cpu_product_step(queue *q, const product *p, const void *x, void *y,
         return AXEB_OK;
     const tiling *t = &p->packing.tiling;
     span tiles = region_of(s->rows, p->interior, t->tiles);
-    product_job job = {&p->packing, p->tiles ? p->tiles + tiles.begin : NULL, x, s->partner, y};
+    product_job job = {
+        &p->packing, p->narrowing, p->halos, p->tiles ? p->tiles + tiles.begin : NULL,
+        x,           s->partner,   y};
     int64_t count = span_length(tiles), work = t->a->nnz;
     if (count < t->tiles)
         work = work / t->tiles * count;

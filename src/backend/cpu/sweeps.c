@@ -2,6 +2,7 @@
 #include "cpu.h"
 #include "eliminate.h"
 #include "inner.h"
+#include "runs.h"
 
 struct sweeps {
     arena owner;
@@ -13,7 +14,7 @@ struct sweeps {
 
 static axeb_status add_triangle(queue *q, sweeps *s, part which) {
     packing *p = &s->triangles[s->count++];
-    TRY(tiling_analyse(q, &s->owner, s->a, which, &p->tiling));
+    TRY(tiling_analyse(q, &s->owner, s->a, which, is_mostly_runs(s->a, which), &p->tiling));
     return packing_arrange(q, &s->owner, p);
 }
 
@@ -67,7 +68,8 @@ axeb_status cpu_sweeps_load(queue *q, sweeps *s, const void *values, bool narrow
         TRY(cpu_invert_diagonal(q, &factors, s->inverse_pivots, faults));
     for (int k = 0; k < s->count; k++) {
         value_faults found;
-        TRY(packing_load(q, &s->owner, &s->triangles[k], values, pivots_of(s, k), narrow, &found));
+        source from = {values, .scales = pivots_of(s, k), .factor = 1};
+        TRY(packing_load(q, &s->owner, &s->triangles[k], from, narrow, &found));
         faults->overflow = found.overflow < faults->overflow ? found.overflow : faults->overflow;
         faults->underflow |= found.underflow;
     }

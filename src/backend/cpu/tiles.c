@@ -2,10 +2,9 @@
  *
  * A row's level is the length of the longest chain of rows that it depends on. A block's tiles are
  * bands of levels, so its first tiles need only the first ones of the blocks before it, and the
- * blocks follow each other as in a pipeline. */
+ * blocks follow each other as in a pipeline. For tiles that are solved in turn a link adds no
+ * level, so that they hold whole lines of a grid. */
 #include "tiles.h"
-
-#include <string.h>
 
 enum {
     SERIAL_BLOCK = 1 << 14, /* rows; larger blocks only pay by keeping threads apart */
@@ -15,7 +14,7 @@ enum {
     BLOCKS_PER_THREAD = 2,
     TILES_PER_THREAD = 16, /* in a block; each thread follows another by a few */
     BANDS = 4096,          /* of levels, in the sort of a block */
-    LINES_SEEN = 4096
+    GAIN_IN_TURN = 2 /* a thread that solves runs does the work of so many that solve slices */
 };
 
 /* With less overlap than this, a second thread costs more than it gains. */
@@ -47,7 +46,7 @@ static void warm(const void *array, span elements, size_t size) {
 }
 
 void warm_block(const tiling *t, int64_t tile, const void *values) {
-    if (tile % tiles_per_block(t) != 0)
+    if (tile % tiles_per_block(t) != 0 || (t->in_turn && !t->order))
         return;
     const csr *a = t->a;
     span rows = rows_around(t, tile), entries = {a->offsets[rows.begin], a->offsets[rows.end]};
@@ -64,6 +63,8 @@ static void find_levels(const tiling *t, int32_t *levels) {
     for (int32_t turn = 0; turn < a.rows; turn++) {
         int32_t row = turn_of(t, turn), deepest = -1;
         span entries = entries_of(&a, t->part, row);
+        if (t->in_turn && has_link(&a, t->part, row))
+            deepest = levels[row - way_of(t->part)] - 1, entries = without_link(&a, t->part, row);
         for (int64_t p = entries.begin; p < entries.end; p++)
             deepest = levels[a.columns[p]] > deepest ? levels[a.columns[p]] : deepest;
         levels[row] = deepest + 1;
@@ -101,13 +102,11 @@ static void split_blocks(const void *job, span blocks, tally *found) {
         split_block(s, nth_span(block, s->t->block_rows, s->t->a->rows));
 }
 
-/* `seen` remembers the lines that the block has read, but for collisions, which are harmless. */
-static void find_needs(const analysis *s, int64_t tile, int32_t *seen) {
+static void find_needs(const analysis *s, int64_t tile, lines_seen *seen) {
     const tiling t = *s->t;
     const csr a = *t.a;
     span places = tile_places(&t, tile), own = rows_around(&t, tile);
     int32_t block = (int32_t)tile / tiles_per_block(&t);
-    int64_t size = (int64_t)type_size(a.type);
     tile_needs needs = {0};
     for (int64_t place = places.begin; place < places.end; place++) {
         span entries = entries_of(&a, t.part, t.order[place]);
@@ -119,11 +118,7 @@ static void find_needs(const analysis *s, int64_t tile, int32_t *seen) {
             int32_t distance = block - turn_of(&t, other) / t.block_rows;
             if (distance < REACH && needs.tiles[distance] <= s->tile_of[other])
                 needs.tiles[distance] = (uint8_t)(s->tile_of[other] + 1);
-
-            int32_t line = (int32_t)(other * size / CACHE_LINE);
-            if (seen[line % LINES_SEEN] != line && needs.halo_rows < LARGEST_HALO)
-                needs.halo[needs.halo_rows++] = other;
-            seen[line % LINES_SEEN] = line;
+            halo_add(&needs.halo, seen, other, type_size(a.type));
         }
     }
     t.needs[tile] = needs;
@@ -132,13 +127,13 @@ static void find_needs(const analysis *s, int64_t tile, int32_t *seen) {
 static void find_all_needs(const void *job, span blocks, tally *found) {
     (void)found;
     const tiling *t = ((const analysis *)job)->t;
-    int32_t seen[LINES_SEEN];
+    lines_seen seen;
     for (int64_t block = blocks.begin; block < blocks.end; block++) {
         span tiles = nth_span(block, tiles_per_block(t), t->tiles);
-        memset(seen, -1, sizeof seen);
+        forget_lines(&seen);
         warm_block(t, tiles.begin, NULL);
         for (int64_t tile = tiles.begin; tile < tiles.end; tile++)
-            find_needs(job, tile, seen);
+            find_needs(job, tile, &seen);
     }
 }
 
@@ -189,23 +184,34 @@ static axeb_status split(queue *q, arena *owner, arena *scratch, tiling *t) {
     return AXEB_OK;
 }
 
-axeb_status tiling_analyse(queue *q, arena *owner, const csr *a, part which, tiling *t) {
-    *t = tiling_plain(a, which, SERIAL_BLOCK);
-    int threads = team_size(q, a->nnz);
-    if (threads == 1 || a->rows < SERIAL_BLOCK)
+static void drop_tiling(arena *owner, const tiling *t) {
+    arena_drop(owner, t->order);
+    arena_drop(owner, t->needs);
+    arena_drop(owner, t->states);
+}
+
+/* Replaces *t by a tiling that keeps more than `least` threads busy, if there is one. */
+static axeb_status try_sharing(queue *q, arena *owner, bool in_turn, int least, tiling *t) {
+    int threads = team_size(q, t->a->nnz);
+    if (threads <= least || t->a->rows < SERIAL_BLOCK)
         return AXEB_OK;
 
-    tiling shared = tiling_for(threads, a, which);
+    tiling shared = tiling_for(threads, t->a, t->part);
+    shared.in_turn = in_turn;
     arena scratch = {.heap = q->host};
     axeb_status status = split(q, owner, &scratch, &shared);
     arena_clear(&scratch);
 
-    if (shared.threads > 1) {
+    drop_tiling(owner, shared.threads > least ? t : &shared);
+    if (shared.threads > least)
         *t = shared;
-    } else {
-        arena_drop(owner, shared.order);
-        arena_drop(owner, shared.needs);
-        arena_drop(owner, shared.states);
-    }
     return status;
+}
+
+axeb_status tiling_analyse(queue *q, arena *owner, const csr *a, part which, bool in_turn,
+                           tiling *t) {
+    *t = tiling_plain(a, which, SERIAL_BLOCK);
+    t->in_turn = in_turn;
+    TRY(try_sharing(q, owner, in_turn, 1, t));
+    return in_turn ? try_sharing(q, owner, false, GAIN_IN_TURN * t->threads, t) : AXEB_OK;
 }

@@ -8,25 +8,21 @@
 
 #include <stdatomic.h>
 
+#include "halo.h"
 #include "team.h"
 
 /* The entries left of the diagonal, those right of it, or all. */
 typedef enum part { LOWER_PART, UPPER_PART, WHOLE } part;
 
 enum {
-    CACHE_LINE = 64,
     LARGEST_BLOCK = 1 << 15, /* rows, so that 16 bits number and count them */
-    LARGEST_HALO = 255,
     REACH = 64 /* a block also waits for the end of all that are this far before it, or further */
 };
 
 typedef struct tile_needs {
     /* The tile may run once, for each d, the block d before its own has finished this many. */
     uint8_t tiles[REACH];
-    /* Rows of other blocks that it is the first of its own to read: one for each cache line of a
-     * vector, as far as there is room. */
-    int32_t halo_rows;
-    int32_t halo[LARGEST_HALO];
+    struct halo halo; /* rows of other blocks that it is the first of its own to read */
 } tile_needs;
 
 typedef struct block_state {
@@ -39,6 +35,7 @@ typedef struct block_state {
 typedef struct tiling {
     const csr *a;
     part part;
+    bool in_turn; /* a triangle's tiles are solved as plain substitution would, and not sorted */
     int32_t block_rows, tile_rows;
     int32_t blocks, tiles;
     int threads; /* how many the tiles can keep busy; the rest is NULL unless that is several */
@@ -50,8 +47,9 @@ typedef struct tiling {
 /* One tile in each block. */
 tiling tiling_plain(const csr *a, part which, int32_t block_rows);
 
-/* Tiles a triangle for the queue's threads. */
-axeb_status tiling_analyse(queue *q, arena *owner, const csr *a, part which, tiling *t);
+/* Tiles a triangle for the queue's threads, `in_turn` if asked and if that leaves few idle. */
+axeb_status tiling_analyse(queue *q, arena *owner, const csr *a, part which, bool in_turn,
+                           tiling *t);
 
 /* `thread` is less than tiling_threads(). */
 typedef void tile_kernel(const void *job, int32_t tile, int thread);
@@ -69,6 +67,11 @@ void warm_block(const tiling *t, int64_t tile, const void *values);
  * its turn in that sequence, and back. */
 static inline int32_t turn_of(const tiling *t, int64_t row) {
     return (int32_t)(t->part == UPPER_PART ? t->a->rows - 1 - row : row);
+}
+
+/* What takes a row to the next in turn. */
+static inline int32_t way_of(part which) {
+    return which == UPPER_PART ? -1 : 1;
 }
 
 static inline int32_t row_at(const tiling *t, int64_t place) {
@@ -103,6 +106,20 @@ static inline span entries_of(const csr *a, part which, int64_t row) {
 /* Counts from the entry whose row is solved first, so a sum meets the newest result last. */
 static inline int64_t nth_entry(part which, span entries, int64_t k) {
     return which == UPPER_PART ? entries.end - 1 - k : entries.begin + k;
+}
+
+/* A link is a triangle's entry for the row that comes just before in turn. */
+static inline bool has_link(const csr *a, part which, int64_t row) {
+    span entries = entries_of(a, which, row);
+    return which != WHOLE && span_length(entries) > 0 &&
+           a->columns[nth_entry(which, entries, span_length(entries) - 1)] == row - way_of(which);
+}
+
+static inline span without_link(const csr *a, part which, int64_t row) {
+    span entries = entries_of(a, which, row);
+    bool linked = has_link(a, which, row);
+    return which == UPPER_PART ? (span){entries.begin + linked, entries.end}
+                               : (span){entries.begin, entries.end - linked};
 }
 
 /* The middle step of a counting sort of a block's rows. */
