@@ -26,6 +26,11 @@ axeb_status match_rows(heap *host, const csr *a, int32_t *order, scales out, int
 /* Reverse Cuthill-McKee, on the pattern of A + A^T. Values are not read. */
 axeb_status order_by_rcm(heap *host, const csr *a, int32_t *order);
 
+/* The most rows in one level of a breadth-first search that goes from rows to their columns and on
+ * to those columns' rows, but not through dense ones. However rows and columns are ordered, it is
+ * about a mesh's cross-section, and much of a random pattern. Values are not read. */
+axeb_status measure_front(heap *host, const csr *a, int32_t *width);
+
 /* B(k, l) = the scaled A(rows[k], columns[l]), with sorted rows and `lower` set. NULL stands for
  * the identity, or for no scale. B's arrays belong to `memory`. */
 axeb_status arrange_copy(arena *memory, const csr *a, const int32_t *rows, const int32_t *columns,

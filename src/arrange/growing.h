@@ -9,43 +9,61 @@
 
 /* ---- The columns of the row in hand, which leave in ascending order ---- */
 
+enum { SET_TIERS = 6 }; /* each 64 times smaller, down to one word */
+
+/* A bit of tier 0 is a column, and one of a higher tier says that a word of the one below has any.
+ */
 typedef struct column_set {
-    uint64_t *bits, *words; /* a bit of `words` says that a word of `bits` has any */
-    int32_t first, last;    /* no other of `words` has any */
+    uint64_t *tiers[SET_TIERS];
+    int top;       /* the tier that has one word; at least 1 */
+    int32_t first; /* no earlier word of tier 1 has any */
 } column_set;
 
 enum { NO_COLUMN = INT32_MAX };
 
 static inline axeb_status set_init(column_set *s, arena *scratch, int32_t columns) {
-    int64_t words = columns / 64 + 1, all = words + words / 64 + 1;
-    *s = (column_set){.first = INT32_MAX};
-    TRY(TAKE(scratch, s->bits, all));
-    memset(s->bits, 0, (size_t)all * sizeof *s->bits);
-    s->words = s->bits + words;
+    int64_t all = columns / 63 + 2 * SET_TIERS;
+    *s = (column_set){0};
+    TRY(TAKE(scratch, s->tiers[0], all));
+    memset(s->tiers[0], 0, (size_t)all * sizeof *s->tiers[0]);
+    for (int32_t last = columns / 64; last > 0 || s->top == 0; last /= 64, s->top++)
+        s->tiers[s->top + 1] = s->tiers[s->top] + last + 1;
     return AXEB_OK;
+}
+
+static inline uint64_t bit_of(int32_t k) {
+    return UINT64_C(1) << (k & 63);
 }
 
 static inline void set_add(column_set *s, int32_t column) {
     int32_t word = column >> 6, group = word >> 6;
-    s->bits[word] |= UINT64_C(1) << (column & 63);
-    s->words[group] |= UINT64_C(1) << (word & 63);
-    s->first = group < s->first ? group : s->first;
-    s->last = group > s->last ? group : s->last;
+    if (!s->tiers[1][group]) {
+        s->first = group < s->first ? group : s->first;
+        for (int32_t tier = 2, k = group; tier <= s->top; tier++, k >>= 6)
+            s->tiers[tier][k >> 6] |= bit_of(k);
+    }
+    s->tiers[0][word] |= bit_of(column);
+    s->tiers[1][group] |= bit_of(word);
 }
 
 /* Removes the least column. NO_COLUMN if there is none. */
 static inline int32_t set_take(column_set *s) {
-    while (s->first <= s->last && !s->words[s->first])
-        s->first++;
-    if (s->first > s->last) {
-        s->first = INT32_MAX, s->last = 0;
-        return NO_COLUMN;
+    if (!s->tiers[1][s->first]) {
+        if (!s->tiers[s->top][0])
+            return NO_COLUMN;
+        s->first = 0;
+        for (int tier = s->top; tier >= 2; tier--)
+            s->first = s->first * 64 + __builtin_ctzll(s->tiers[tier][s->first]);
     }
-    uint64_t *group = &s->words[s->first];
+    uint64_t *group = &s->tiers[1][s->first];
     int32_t word = s->first * 64 + __builtin_ctzll(*group);
-    int32_t column = word * 64 + __builtin_ctzll(s->bits[word]);
-    s->bits[word] &= s->bits[word] - 1;
-    *group &= *group - (s->bits[word] == 0);
+    uint64_t *bits = &s->tiers[0][word];
+    int32_t column = word * 64 + __builtin_ctzll(*bits);
+    *bits &= *bits - 1;
+    *group &= *group - (*bits == 0);
+    bool is_empty = !*group;
+    for (int32_t tier = 2, k = s->first; is_empty && tier <= s->top; tier++, k >>= 6)
+        is_empty = !(s->tiers[tier][k >> 6] &= ~bit_of(k));
     return column;
 }
 

@@ -6,7 +6,7 @@
 typedef struct leveller {
     const csr *a;
     int32_t highest;
-    growing rows; /* whose values are levels */
+    growing rows; /* whose values are levels, as keep_row() writes them */
     column_set set;
     int32_t *columns; /* of the row in hand */
     uint16_t *levels; /* by column; ABSENT outside that row */
@@ -37,8 +37,23 @@ static int32_t find_row(leveller *l, int32_t row, int32_t *lower) {
         for (int64_t p = above.begin; p < above.end; p++)
             if (least + known[p] <= l->highest)
                 note(l, lu->columns[p], least + known[p]);
+            else if (known[p] > l->highest)
+                p += known[p] - l->highest;
     }
     return length;
+}
+
+/* An entry of the highest level makes no fill. Its level is raised by the count of those like it
+ * that follow, so that a dense row of them is passed at once. */
+static void keep_row(leveller *l, int64_t first, int32_t length) {
+    const csr *lu = &l->rows.lu;
+    uint16_t *known = lu->values;
+    for (int32_t k = length - 1, barren = 0; k >= 0; k--) {
+        int32_t column = lu->columns[first + k] = l->columns[k], level = l->levels[column];
+        barren = level == l->highest ? barren + 1 : 0;
+        known[first + k] = (uint16_t)smaller(level + larger(barren - 1, 0), UINT16_MAX);
+        l->levels[column] = ABSENT;
+    }
 }
 
 static axeb_status find_rows(leveller *l, arena *scratch) {
@@ -54,11 +69,7 @@ static axeb_status find_rows(leveller *l, arena *scratch) {
         if (first + length > l->rows.most)
             break;
         TRY(growing_add_row(&l->rows, length, lower));
-        for (int32_t k = 0; k < length; k++) {
-            int32_t column = lu->columns[first + k] = l->columns[k];
-            ((uint16_t *)lu->values)[first + k] = l->levels[column];
-            l->levels[column] = ABSENT;
-        }
+        keep_row(l, first, length);
     }
     return AXEB_OK;
 }

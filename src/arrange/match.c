@@ -23,6 +23,7 @@ typedef struct matching {
     bool is_joint;                   /* it starts from all free rows */
     int32_t *root_of;                /* if so, the one that each column was reached from */
     reached goal;                    /* if not, the nearest free column so far */
+    int64_t visits;                  /* of entries, by all searches */
 } matching;
 
 static void pair(matching *m, int32_t row, int32_t column) {
@@ -87,6 +88,7 @@ static void pair_greedily(matching *m) {
 /* A column as near as the row is settled at once. It may leave a stale twin in the heap. */
 static void reach_from(matching *m, int32_t row, int64_t so_far) {
     const sized s = m->s;
+    m->visits += s.a->offsets[row + 1] - s.a->offsets[row];
     for (int64_t p = s.a->offsets[row], end = s.a->offsets[row + 1]; p < end; p++) {
         reached r = {so_far + slack(&s, row, p), s.a->columns[p]};
         int64_t known = m->distance[r.column];
@@ -209,19 +211,31 @@ static bool augment_jointly(matching *m) {
 
 /* ---- The whole ---- */
 
+/* A search passes through a dense row if its root has a better claim to that row's column than all
+ * roots before. In the matrix's order each may have, and in a scattered one few do. */
+static int32_t augment_scattered(matching *m) {
+    uint32_t n = (uint32_t)m->s.a->rows, range = 1;
+    while (range < n)
+        range *= 2;
+    uint32_t stride = (uint32_t)(0.6180339887 * range) | 1;
+    int32_t unmatched = 0;
+    for (uint32_t k = 0, i = 0; k < range; k++, i = (i + stride) & (range - 1))
+        unmatched += i < n && m->column_of[i] == FREE && !augment(m, (int32_t)i);
+    return unmatched;
+}
+
 /* In a mesh each search stays near its root. In a random pattern the later ones each cover much of
  * the matrix, and joint ones take over. */
 static int32_t augment_all(matching *m) {
-    enum { VISITS_A_COLUMN = 8 };
+    enum { VISITS_AN_ENTRY = 8 };
     int32_t n = m->s.a->rows, unmatched = 0, i = 0;
-    for (int64_t visits = 0; i < n && visits < (int64_t)VISITS_A_COLUMN * n; i++)
-        if (m->column_of[i] == FREE)
-            augment(m, i), visits += m->settled_count;
-    for (bool pays = i < n; pays;)
-        pays = augment_jointly(m);
-    for (i = 0; i < n; i++)
+    for (; i < n && m->visits <= VISITS_AN_ENTRY * m->s.a->nnz; i++)
         unmatched += m->column_of[i] == FREE && !augment(m, i);
-    return unmatched;
+    if (i == n)
+        return unmatched;
+    for (bool pays = true; pays;)
+        pays = augment_jointly(m);
+    return augment_scattered(m);
 }
 
 static axeb_status match_all(arena *scratch, matching *m, int32_t *unmatched) {

@@ -17,7 +17,8 @@ typedef struct thresher {
     growing rows;
     int32_t *order, *place; /* of the columns; until the end, U has A's numbers for them */
     bool has_swapped, has_dropped, has_failed;
-    double *gains; /* of each row: its size over its pivot's, which magnifies what is dropped */
+    double *gains;    /* of each row: its size over its pivot's, which magnifies what is dropped */
+    int32_t *waiting; /* by A's columns: the rows still to come that have an entry there */
 
     /* The row in hand. */
     column_set set; /* of places */
@@ -28,13 +29,17 @@ typedef struct thresher {
     float *weights; /* room for choosing among the entries */
 } thresher;
 
-/* How many entries a row may have. What it leaves goes to the rows after it. */
+/* How many entries a row may have. What it leaves goes to the rows after it. Each of those that has
+ * an entry below its pivot inherits its part of U, so more than they all have room for would be
+ * work in vain: quadratic work, for an arrow. */
 static int64_t allowance(const thresher *t, int32_t row) {
     const csr *a = t->a;
     int64_t rows_left = a->rows - row - 1, entries_left = a->nnz - a->offsets[row + 1];
     double share = (double)(entries_left + rows_left) / (double)(a->nnz + a->rows);
     int64_t reserved = rows_left + (int64_t)(RESERVE * share * (double)(t->rule.most - a->rows));
-    return larger(1, t->rule.most - reserved - t->rows.lu.nnz);
+    int64_t heirs = larger(1, t->waiting[t->entries[t->lower].column]);
+    return smaller(larger(1, t->rule.most - reserved - t->rows.lu.nnz),
+                   t->lower + 1 + t->rule.most / heirs);
 }
 
 /* Hoare's selection of the weight that has `rank` before it, from the largest down. */
@@ -108,7 +113,11 @@ static axeb_status factor(thresher *t, arena *scratch) {
     TRY(TAKE(scratch, t->weights, n));
     TRY(TAKE(scratch, t->gains, n));
     TRY(TAKE(scratch, t->place, n));
+    TRY(TAKE(scratch, t->waiting, n));
     memset(t->dense, 0, (size_t)n * size);
+    memset(t->waiting, 0, (size_t)n * sizeof *t->waiting);
+    for (int64_t p = 0; p < t->a->nnz; p++)
+        t->waiting[t->a->columns[p]]++;
     for (int32_t k = 0; k < n; k++)
         t->order[k] = t->place[k] = k;
     return FOR_TYPE(t->a->type, factor_rows)(t);

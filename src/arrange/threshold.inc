@@ -13,6 +13,7 @@ static double TYPED(take_up_row)(thresher *t, int32_t row) {
         double size = TYPED(size_of)(dense[t->a->columns[p]] = values[p]);
         largest = size > largest ? size : largest;
         set_add(&t->set, t->place[t->a->columns[p]]);
+        t->waiting[t->a->columns[p]]--;
     }
     set_add(&t->set, row);
     t->is_empty = largest == 0;

@@ -18,6 +18,7 @@ axeb_status plan_init(plan *p, queue *q, queue *cpu, const csr *a, int base, int
     TRY(TAKE(&p->memory, p->balanced.columns, a->rows));
     TRY(TAKE(&p->memory, p->matched.rows, a->rows));
     TRY(TAKE(&p->memory, p->matched.columns, a->rows));
+    TRY(TAKE(&p->memory, p->chosen.columns, a->rows));
     TRY(TAKE(&p->memory, p->diagonal, a->rows));
     TRY(TAKE(&p->memory, p->order.rows, a->rows));
     TRY(TAKE(&p->memory, p->order.columns, a->rows));
@@ -175,6 +176,24 @@ static axeb_status choose_factors(plan *p, arena *scratch, int64_t nonzeros) {
     return AXEB_OK;
 }
 
+/* A pivot from a dense column would spread its row over all the others, so such a column is made to
+ * look small. The growth that this allows is left to refinement. */
+static void choose_scales(plan *p) {
+    const csr *a = p->a;
+    bool keeps_to_diagonal = !p->dense_on && p->pivots != ANY_PIVOTS;
+    scales by = keeps_to_diagonal && p->is_matched && p->pivots == MATCHED_PIVOTS ? p->matched
+                                                                                  : p->balanced;
+    double dense = 10 * sqrt(a->rows), shrunk = type_is_single(a->type) ? 0x1p-6 : 0x1p-20;
+    double *columns = memset(p->chosen.columns, 0, (size_t)a->rows * sizeof *columns);
+    for (int64_t k = 0; keeps_to_diagonal && k < a->nnz; k++)
+        columns[a->columns[k]]++;
+    for (int32_t j = 0; j < a->rows; j++) {
+        bool shrinks = columns[j] > dense && shrunk * by.columns[j] >= DBL_MIN;
+        columns[j] = shrinks ? shrunk * by.columns[j] : by.columns[j];
+    }
+    p->chosen.rows = by.rows;
+}
+
 axeb_status plan_update(plan *p, int64_t nonzeros) {
     p->cost = impossible, p->lone_row = -1, p->why_not_sparse.text[0] = '\0';
     if (!equilibrate_by_diagonal(p->a, p->balanced))
@@ -182,6 +201,8 @@ axeb_status plan_update(plan *p, int64_t nonzeros) {
     arena scratch = {.heap = p->cpu->host};
     axeb_status status = choose_factors(p, &scratch, nonzeros);
     arena_clear(&scratch);
+    if (status == AXEB_OK)
+        choose_scales(p);
     return status;
 }
 

@@ -17,6 +17,7 @@ typedef struct plan {
 
     scales balanced, matched; /* the first equilibrate, and the second are from match_rows() */
     bool is_matched;          /* the second suit the diagonal, and the first do not */
+    scales chosen;            /* for the factors; only the columns are an array of their own */
     int32_t *diagonal;        /* for each column, the row that it is matched with */
     int base;                 /* that messages count from */
     int32_t lone_row;         /* one that no column is left for, or -1 */
@@ -42,7 +43,7 @@ void plan_harden(plan *p);
 axeb_status plan_check(const plan *p);
 
 static inline scales plan_scales(const plan *p) {
-    return !p->dense_on && p->is_matched && p->pivots == MATCHED_PIVOTS ? p->matched : p->balanced;
+    return p->chosen;
 }
 
 double plan_threshold(const plan *p);

@@ -3,7 +3,7 @@
 /* Rates of a core of a recent server, and of an H100. */
 static const double CPU_ENTRY = 1e-9, CPU_ROW = 4e-9;
 static const double GPU_BYTE = 1 / 2.5e12, GPU_LAUNCH = 2.5e-6, GPU_LEVEL = 0.3e-6;
-static const double THRESHOLD_ENTRY = 600e-9, DIRECT_ENTRY = 200e-9;
+static const double THRESHOLD_ENTRY = 600e-9, DIRECT_ENTRY = 200e-9, FRONT_SQUARED = 1e-9;
 
 static double host_entries(const facts *f) {
     return f->nnz * (type_is_complex(f->type) ? 2 : 1) / f->ranks;
@@ -35,4 +35,8 @@ double threshold_seconds(const facts *f, double fill) {
 /* Even the fill of a flat mesh grows with its size. */
 double least_direct_seconds(const facts *f) {
     return DIRECT_ENTRY * host_entries(f) * fmax(1, cbrt(f->rows / 1e4));
+}
+
+double ordering_seconds(double front) {
+    return FRONT_SQUARED * front * front;
 }

@@ -17,4 +17,7 @@ double threshold_seconds(const facts *f, double fill);
 /* The least that a direct solve takes for a matrix of this size. Its analysis tells more. */
 double least_direct_seconds(const facts *f);
 
+/* What a minimum degree order takes at least, for a pattern whose measure_front() is so wide. */
+double ordering_seconds(double front);
+
 #endif

@@ -108,7 +108,7 @@ static axeb_status find_pattern(ilu *u, const matrix *a, const csr *on_host) {
     if (found.rows < on_host->rows)
         return FAIL(a->queue->message, AXEB_BAD_ARGUMENT,
                     "%s needs more than max-fill, %g, times the entries of the matrix; raise "
-                    "max-fill, lower fill-level, or set precond to ilut",
+                    "max-fill or max-memory, lower fill-level, or set precond to ilut",
                     u->name, u->recipe->max_fill);
     u->pattern = found;
     return AXEB_OK;

@@ -1,8 +1,10 @@
 #include "strategy.h"
 
+#include "arrange.h"
 #include "costs.h"
 #include "dense_backend.h"
 #include "node.h"
+#include "on_host.h"
 #include "opening.h"
 
 enum {
@@ -52,19 +54,35 @@ static bool may_go_direct(const strategy *s) {
     return true;
 }
 
-/* As far as is known without an analysis. It is infinite if there can be no direct solve. */
+/* As far as is known without an analysis. It is infinite if there can be no direct solve. A wide
+ * front does not prove that the order is dear, so it counts only until ILUT has had a try. */
 static double direct_seconds(const strategy *s) {
     if (!may_go_direct(s))
         return INFINITY;
     if (whole_is_current(s->whole))
         return 0;
-    return s->whole->direct ? direct_forecast(s->whole->direct).seconds
-                            : least_direct_seconds(&s->facts);
+    if (s->whole->direct)
+        return direct_forecast(s->whole->direct).seconds;
+    double ordering = s->rung <= LOOSE_THRESHOLD ? ordering_seconds(s->front) : 0;
+    return fmax(least_direct_seconds(&s->facts), ordering);
+}
+
+static axeb_status find_front(strategy *s) {
+    arena host = {.heap = s->a->queue->host};
+    csr pattern;
+    axeb_status status = bring_to_host(s->a, false, &host, &pattern);
+    if (status == AXEB_OK)
+        status = measure_front(host.heap, &pattern, &s->front);
+    arena_clear(&host);
+    return status;
 }
 
 /* Analyses the matrix, unless a direct solve is known to take longer than this. */
 static axeb_status study_direct(strategy *s, double seconds) {
     int64_t budget = 0;
+    bool may_be_wide = s->rung <= LOOSE_THRESHOLD && ordering_seconds(s->facts.rows) > seconds;
+    if (may_be_wide && direct_seconds(s) < seconds && !s->whole->direct && s->front == 0)
+        TRY(find_front(s));
     if (!(direct_seconds(s) < seconds))
         return AXEB_OK;
     TRY(strategy_budget(s, &budget));
@@ -265,6 +283,8 @@ static axeb_status climb(strategy *s, rung from, bool *found) {
     for (s->rung = from; s->rung < RUNGS; s->rung++) {
         choice c = {0};
         TRY(offer(s, s->rung, &c));
+        if (c.why && s->wishes.max_memory && c.recipe.method != METHOD_DIRECT)
+            TRY(fit_budget(s, &c.recipe));
         bool may_repeat = s->rung == RETURN || s->rung == SECOND_CHANCE;
         *found = c.why && (may_repeat || !was_tried(s, &c.recipe));
         if (*found) {
@@ -277,7 +297,7 @@ static axeb_status climb(strategy *s, rung from, bool *found) {
 
 axeb_status strategy_begin(strategy *s, bool *is_new) {
     choice before = opening(s);
-    if (strategy_is_free(s))
+    if (strategy_is_free(s) || s->wishes.max_memory)
         TRY(find_facts(s->a, s->partners, &s->facts));
     choice now = opening(s);
     *is_new = s->count == 0 || s->rung == RUNGS || !recipes_agree(&before.recipe, &now.recipe);

@@ -41,6 +41,7 @@ typedef struct strategy {
     double fill;     /* the most that incomplete factors have had */
 
     facts facts;
+    int32_t front;  /* of the pattern; 0 until it is needed */
     int64_t budget; /* in bytes; 0 until it is needed */
     rung rung;
     choice tried[RUNGS]; /* the last is the present one */

@@ -53,8 +53,8 @@ ALWAYS_INLINE void TYPED(load_tile)(const load_job *job, bool narrow, int64_t ti
         const slice s = p->slices[at.slice];
         for (int64_t group = 0; group < groups_in(&s); group++)
             TYPED(load_group)
-            (job, narrow, &s, first + way_of(p->tiling.part) * group * LANES,
-             at.value + group * steps_in(&s) * LANES, found);
+        (job, narrow, &s, first + way_of(p->tiling.part) * group * LANES,
+         at.value + group * steps_in(&s) * LANES, found);
         move_past(&at, &s);
     }
 }
