@@ -20,17 +20,20 @@ typedef struct member {
 
 /* One thread's workspace. Rows count from the block's first. */
 typedef struct desk {
-    uint16_t depths[LARGEST_BLOCK + 1]; /* by row; zero outside the tile at hand */
-    int32_t lengths[LARGEST_BLOCK];     /* by row */
-    uint16_t loose[LARGEST_BLOCK];      /* the rows that are to be sorted, in turn */
-    uint16_t by_length[LARGEST_BLOCK];
-    uint16_t starts[LARGEST_BLOCK + 1]; /* by depth */
+    int32_t *lengths; /* by row */
+    uint16_t *depths; /* by row; zero outside the tile at hand */
+    uint16_t *loose;  /* the rows that are to be sorted, in turn */
+    uint16_t *by_length;
+    uint16_t *starts; /* by depth */
 } desk;
+
+enum { DESK_WORDS = 3 }; /* for each row */
 
 typedef struct plan {
     const packing *packing;
     member *members; /* by place */
-    desk *desks;
+    int32_t *desks;
+    int64_t room; /* rows on a desk: more than a block has, and whole cache lines */
     int threads;
 } plan;
 
@@ -38,7 +41,7 @@ typedef struct plan {
 
 /* A row's depth is one more than that of the deepest row of its tile that it depends on, so rows of
  * equal depth are independent. Returns the greatest. */
-static int measure_rows(const tiling *t, span block, int count, desk *d) {
+static int measure_rows(const tiling *t, span block, int count, const desk *d) {
     const csr a = *t->a;
     uint32_t outside = (uint32_t)span_length(block);
     int greatest = 0;
@@ -62,7 +65,7 @@ static int length_key(int32_t length) {
 }
 
 /* By depth, and then with the longest first. */
-static void sort_rows(const tiling *t, span block, int count, desk *d, member *members) {
+static void sort_rows(const tiling *t, span block, int count, const desk *d, member *members) {
     int depths = measure_rows(t, block, count, d) + 1;
     uint16_t starts[LENGTH_KEYS] = {0};
     memset(d->starts, 0, (size_t)depths * sizeof *d->starts);
@@ -124,7 +127,7 @@ static slice form_slice(const tiling *t, int64_t first, const desk *d, member *m
     return s;
 }
 
-static void plan_loose_rows(const tiling *t, span block, int count, desk *d, member *members,
+static void plan_loose_rows(const tiling *t, span block, int count, const desk *d, member *members,
                             bookmark *size) {
     sort_rows(t, block, count, d, members);
     for (int k = 0; k < count; k += members[k].count ? members[k].count : 1)
@@ -149,7 +152,7 @@ static slice slice_in_turn(const tiling *t, int64_t first, member leader) {
 }
 
 /* Runs are taken first, and what they leave is then sorted, unless it too is taken in turn. */
-static bookmark plan_tile(const tiling *t, int64_t tile, desk *d, member *members) {
+static bookmark plan_tile(const tiling *t, int64_t tile, const desk *d, member *members) {
     span places = tile_places(t, tile), block = rows_around(t, tile);
     bookmark size = {0};
     int loose = 0;
@@ -175,12 +178,13 @@ static void plan_tiles(const void *job, span desks, tally *found) {
     (void)found;
     const plan *p = job;
     const tiling t = p->packing->tiling;
-    desk *d = &p->desks[desks.begin];
-    memset(d->depths, 0, (size_t)(span_length(rows_around(&t, 0)) + 1) * sizeof *d->depths);
+    int32_t *words = p->desks + desks.begin * DESK_WORDS * p->room;
+    uint16_t *halves = memset(words + p->room, 0, (size_t)p->room * sizeof *halves);
+    desk d = {words, halves, halves + p->room, halves + 2 * p->room, halves + 3 * p->room};
     span tiles = {t.tiles * desks.begin / p->threads, t.tiles * desks.end / p->threads};
     for (int64_t tile = tiles.begin; tile < tiles.end; tile++)
         p->packing->starts[tile + 1] =
-            plan_tile(&t, tile, d, p->members + tile_places(&t, tile).begin);
+            plan_tile(&t, tile, &d, p->members + tile_places(&t, tile).begin);
 }
 
 /* ---- Writing ---- */
@@ -254,7 +258,8 @@ static axeb_status arrange(queue *q, arena *owner, arena *scratch, packing *p) {
     const tiling *t = &p->tiling;
     plan job = {.packing = p, .threads = team_size(q, t->a->nnz)};
     TRY(TAKE(scratch, job.members, t->a->rows));
-    TRY(TAKE(scratch, job.desks, job.threads));
+    job.room = divide_up(span_length(rows_around(t, 0)) + 1, CACHE_LINE) * CACHE_LINE;
+    TRY(TAKE(scratch, job.desks, job.room * DESK_WORDS * job.threads));
     TRY(TAKE(owner, p->starts, t->tiles + 1));
     team_each(q, t->a->nnz, plan_tiles, &job);
 
