@@ -92,13 +92,19 @@ static bool find_routine(opened library, int type, const char *stem, void *slot)
     return find_function(library, name, slot);
 }
 
-/* OpenBLAS has workspace for as many callers as it was built for, and complains of more. */
-static long most_callers(opened library) {
-    static const char key[] = "MAX_THREADS=";
+/* How OpenBLAS was built. Another BLAS does not say. */
+static const char *configuration_of(opened library) {
     const char *(*configuration)(void) = NULL;
-    const char *found = find_function(library, "openblas_get_config", &configuration)
-                            ? strstr(configuration(), key)
-                            : NULL;
+    return find_function(library, "openblas_get_config", &configuration) ? configuration() : "";
+}
+
+/* OpenBLAS has workspace for as many callers as it was built for, and complains of more. Built
+ * without threads or locks, it would give two callers the same workspace. */
+static long most_callers(const char *configuration) {
+    static const char key[] = "MAX_THREADS=";
+    if (strstr(configuration, "SINGLE_THREADED") && !strstr(configuration, "USE_LOCKING"))
+        return 1;
+    const char *found = strstr(configuration, key);
     long most = found ? strtol(found + strlen(key), NULL, 10) : 0;
     return most > 0 ? most : LONG_MAX;
 }
@@ -113,19 +119,29 @@ static void find_thread_pool(opened library) {
 }
 
 /* It stays loaded, with its threads, until the process ends. */
-static bool try_to_load(candidate c) {
+static bool try_to_load(candidate c, message *why_not) {
     opened library = {dlopen(c.file, RTLD_LAZY | RTLD_LOCAL), c.prefix};
     if (!library.handle)
-        return false;
+        return message_set(why_not, "%s", dlerror()), false;
+    const char *configuration = configuration_of(library);
+    if (strstr(configuration, "USE64BITINT"))
+        return message_set(why_not, "%s has 64-bit integers", c.file), false;
     for (int type = AXEB_FLOAT; type <= AXEB_COMPLEX_DOUBLE; type++)
         if (!find_routine(library, type, "gemm", &blas.of[type].gemm) ||
             !find_routine(library, type, "gemv", &blas.of[type].gemv))
-            return false;
+            return message_set(why_not, "%s lacks gemm or gemv", c.file), false;
     find_thread_pool(library);
     if (find_function(library, "blas_memory_free", &blas.return_buffer))
         find_function(library, "blas_memory_alloc", &blas.take_buffer);
-    blas.most_calls = most_callers(library);
+    blas.most_calls = most_callers(configuration);
     return true;
+}
+
+/* A forked child has none of the threads that held the lock or were in a call. */
+static void forget_other_threads(void) {
+    pthread_mutex_init(&blas.lock, NULL);
+    pthread_cond_init(&blas.call_ended, NULL);
+    blas.calls_in_progress = 0;
 }
 
 /* The threads of OpenBLAS's pool take their buffers as it loads. */
@@ -134,14 +150,16 @@ static axeb_status load(const queue *q) {
         return AXEB_OK;
     if (!dlopen(candidates[OPENBLAS].file, RTLD_LAZY | RTLD_NOLOAD))
         TRY(check_room(q, omp_get_max_threads() - 1 + team_most(q)));
+    message why_not = {0};
     for (int k = 0; k < CANDIDATES && !blas.is_loaded; k++)
-        blas.is_loaded = try_to_load(candidates[k]);
-    if (blas.is_loaded)
-        return AXEB_OK;
-    return FAIL(q->message, AXEB_NO_DEVICE,
-                "dense work on the CPU needs %s or %s (%s); install OpenBLAS, which Debian calls "
-                "libopenblas0",
-                candidates[OPENBLAS].file, candidates[ANY_BLAS].file, dlerror());
+        blas.is_loaded = try_to_load(candidates[k], &why_not);
+    if (!blas.is_loaded)
+        return FAIL(q->message, AXEB_NO_DEVICE,
+                    "dense work on the CPU needs %s or %s, with 32-bit integers (%s); install "
+                    "OpenBLAS, which Debian calls libopenblas0",
+                    candidates[OPENBLAS].file, candidates[ANY_BLAS].file, why_not.text);
+    (void)pthread_atfork(NULL, NULL, forget_other_threads);
+    return AXEB_OK;
 }
 
 axeb_status cpu_load_blas(queue *q) {
