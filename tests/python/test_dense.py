@@ -130,3 +130,24 @@ def test_empty_systems():
     assert axeb.solve(sp.eye_array(3), np.empty((3, 0))).shape == (3, 0)
     assert [part.shape for part in axeb.qr(np.empty((3, 0)))] == [(3, 0), (0, 0)]
     assert [part.shape for part in axeb.lu(np.empty((0, 3)))] == [(0, 0), (0, 0), (0, 3)]
+
+
+@each_order
+@pytest.mark.parametrize("dtype", ["<f8", ">f8", "<f4", "<c16", "<c8", "<i2"])
+@pytest.mark.parametrize("shape", [(333, 257), (3, 40001), (40001, 3), (1, 70000), (0, 3), (3, 0)])
+def test_a_file_that_is_read_in_batches_keeps_each_entry_in_place(tmp_path, order, dtype, shape):
+    a = 1000 * random(*shape) + (1j * random(*shape, seed=7) if "c" in dtype else 0)
+    a = a.astype(dtype, order=order)
+    np.save(tmp_path / "a.npy", a)
+    assert np.array_equal(axeb.read(tmp_path / "a.npy"), a)
+
+
+def test_options_last_for_one_call_whether_repeated_changed_or_refused():
+    a, b = dense(20), random(20)
+    for method in "qr", "qr", None, "refine", "qr", "refine":
+        assert axeb.solve(a, b, method=method, report=True)[1].method == (method or "lu")
+        if method == "refine":
+            for _ in range(2):
+                with pytest.raises(axeb.InputError, match="threads"):
+                    axeb.solve(a, b, method="qr", threads="many")
+            assert axeb.solve(a, b, method=method, report=True)[1].method == method

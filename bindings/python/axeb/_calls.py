@@ -9,6 +9,7 @@ import warnings
 import weakref
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from typing import Any, Self
 
 import numpy as np
@@ -49,6 +50,8 @@ class Call:
 
     x: Any = None  # where the best iterate will be
     is_transposed = False  # whether the library's A is the transpose of the caller's
+    stream = 0
+    selection: AbstractContextManager[object] | None = None  # of the leader's GPU
 
     def __init__(
         self,
@@ -59,15 +62,14 @@ class Call:
     ) -> None:
         self.leader = leader
         self.options = {}
-        for key, value in options.items():
-            if value is not None:
+        for key in options:
+            if (value := options[key]) is not None:
                 self.options[key.replace("_", "-")] = as_text(value)
         self.idle = _idle[leader.gpu, self.options.get("device")]
         self.given = session
         self.keeps = keeps or session is not None
 
     def __enter__(self) -> Self:
-        self.stream, self.selection = 0, None
         if self.leader.gpu != HOST:
             self.selection = self.leader.selected()
             self.selection.__enter__()
@@ -138,7 +140,7 @@ class Call:
     def output(self, rows: int, type: int) -> object:
         """Makes `x`, of the leader's kind and with as many columns."""
         b = self.leader
-        self.x = b.zeros((rows, *b.shape[1:]), type)
+        self.x = b.zeros((rows, b.shape[1]) if len(b.shape) == 2 else (rows,), type)
         return b.export(self.x, self.stream)
 
     def keep_sparse(self, a: Operand, type: int) -> None:

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from typing import Any, TypeAlias, final
 
-# A memoryview or a DLPack capsule, of a vector or of a matrix that lies by columns.
+# A buffer or a DLPack capsule, of a vector or of a matrix that lies by columns.
 _Exported: TypeAlias = object
 
 version: str

@@ -40,7 +40,7 @@ class Operand:
 
     def __init__(self, value: Any, name: str) -> None:
         self.name = name
-        self.value = value = self.adopt(value)
+        self.value = value = value if type(value) is np.ndarray else self.adopt(value)
         self.shape: tuple[int, ...] = tuple(value.shape)
         self.type = _scalar_type(value.dtype)
         if self.type < 0:
@@ -51,12 +51,7 @@ class Operand:
 
     def adopt(self, value: Any) -> Any:
         """Finds its device and whether it is sparse."""
-        if type(value) is np.ndarray:
-            return value
-        sparse, masked = sys.modules.get("scipy.sparse"), sys.modules.get("numpy.ma")
-        if isinstance(value, CSR) or (sparse and sparse.issparse(value)):
-            self.is_sparse = True
-            return value
+        masked = sys.modules.get("numpy.ma")
         if masked and masked.is_masked(value):
             raise TypeError(f"{self.name} has masked entries; fill them first")
         if hasattr(value, "matvec"):
@@ -82,18 +77,19 @@ class Operand:
 
     def export(self, array: Any, stream: int) -> object:
         """For the extension, which will use it on that stream."""
-        return array.data
+        return array
 
     def zeros(self, shape: tuple[int, ...], type: int) -> Any:
-        return self.xp.zeros(shape, self.dtypes[type], order="F")
+        return self.xp.zeros(shape, self.dtypes[type], "F")
 
     def from_host(self, array: Any) -> Any:
         return self.xp.asarray(array)
 
     def lies_by_columns(self, array: Any, type: int) -> bool:
-        if array.dtype != self.dtypes[type] or not _is_aligned(array):
+        flags = array.flags  # CuPy's lack `aligned`
+        if array.dtype != self.dtypes[type] or not getattr(flags, "aligned", True):
             return False
-        return array.flags.f_contiguous or _are_columns(array.shape, array.strides, array.itemsize)
+        return flags.f_contiguous or _are_columns(array.shape, array.strides, array.itemsize)
 
     def copy(self, array: Any, type: int) -> Any:
         """By columns."""
@@ -111,22 +107,26 @@ class Operand:
 
     def csr(self) -> tuple[Any, Any, Any]:
         """The offsets, columns and values. The first two are contiguous."""
-        xp, a = self.xp, self.value
+        a = self.value
         if self.is_sparse:
             a = a if getattr(a, "format", "csr") == "csr" else self.convertible().tocsr()
             return _indices(a.indptr), _indices(a.indices), a.data
-        rows, columns = xp.nonzero(a)
-        offsets = xp.searchsorted(_indices(rows), xp.arange(a.shape[0] + 1))
+        rows, columns = self.xp.nonzero(a)
+        offsets = self.xp.searchsorted(_indices(rows), self.xp.arange(a.shape[0] + 1))
         return offsets, _indices(columns), a[rows, columns]
 
 
-def _is_aligned(array: Any) -> bool:
-    return getattr(array.flags, "aligned", True)  # CuPy has no such flag
+class SparseOperand(Operand):
+    is_sparse = True
+
+    def adopt(self, value: Any) -> Any:
+        return value
 
 
 def _indices(array: Any) -> Any:
     """Integers that the library cannot read in place are copied."""
-    is_ready = array.dtype in _INDEX_DTYPES and array.flags.c_contiguous and _is_aligned(array)
+    flags = array.flags
+    is_ready = array.dtype in _INDEX_DTYPES and flags.c_contiguous and getattr(flags, "aligned", 1)
     return array if is_ready or array.dtype.kind not in "iu" else array.astype(np.int64)
 
 
@@ -219,7 +219,11 @@ def _class_for(kind: type) -> type[Operand]:
     homes = {base.__module__.partition(".")[0] for base in kind.__mro__}
     if homes & {"cupy", "cupyx"}:
         return CupyOperand
-    torch = sys.modules.get("torch")
+    sparse, torch = sys.modules.get("scipy.sparse"), sys.modules.get("torch")
+    if issubclass(kind, CSR) or (
+        sparse and issubclass(kind, (sparse.spmatrix, getattr(sparse, "sparray", ())))
+    ):
+        return SparseOperand
     return TorchOperand if torch and issubclass(kind, torch.Tensor) else Operand
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from itertools import count, takewhile
 
 import numpy as np
@@ -12,10 +13,15 @@ from ._outcomes import InputError
 _TABLE = [option for option in takewhile(bool, map(_core.option_at, count())) if option]
 
 
+@lru_cache
+def _float_as_text(value: float) -> str:
+    """A count may be written as 1e6. Finding the digits takes as long as a small solve."""
+    return str(value).removesuffix(".0")
+
+
 def as_text(value: object) -> str:
-    """A count may be written as 1e6."""
     if isinstance(value, float):
-        return str(value).removesuffix(".0")
+        return _float_as_text(value)
     if isinstance(value, (bool, np.bool_)):
         return "on" if value else "off"
     return str(value)

@@ -1,4 +1,4 @@
-/* Python's arrays as the library's. Each comes as a memoryview or a DLPack capsule, which keeps its
+/* Python's arrays as the library's. Each comes as a buffer or a DLPack capsule, which keeps its
  * memory for as long as it lives. These are converters for the "O&" of PyArg_ParseTuple(). */
 #ifndef AXEB_PYTHON_ARRAYS_H
 #define AXEB_PYTHON_ARRAYS_H

@@ -7,7 +7,7 @@
     { #name, (PyCFunction)(void (*)(void))(name), arguments, NULL }
 
 static PyMethodDef methods[] = {
-    METHOD(begin, METH_VARARGS),       METHOD(end, METH_VARARGS),
+    METHOD(begin, METH_VARARGS),       METHOD(end, METH_O),
     METHOD(solve_dense, METH_VARARGS), METHOD(keep_dense, METH_O),
     METHOD(solve_kept, METH_VARARGS),  METHOD(factor_lu, METH_VARARGS),
     METHOD(factor_qr, METH_VARARGS),   METHOD(keep_sparse, METH_VARARGS),

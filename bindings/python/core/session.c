@@ -14,7 +14,7 @@ static double now(void) {
     return (double)t.tv_sec + 1e-9 * (double)t.tv_nsec;
 }
 
-static bool is_idle(const session *s) {
+bool session_is_idle(const session *s) {
     if (s->caller)
         PyErr_SetString(PyExc_RuntimeError, "a solver cannot be used from within its own solve, or "
                                             "in a process that was forked during one");
@@ -22,7 +22,7 @@ static bool is_idle(const session *s) {
 }
 
 bool session_enter(session *s) {
-    if (!is_idle(s))
+    if (!session_is_idle(s))
         return false;
     s->looked_at = now();
     s->caller = PyThreadState_Get();
@@ -31,7 +31,7 @@ bool session_enter(session *s) {
 }
 
 /* A message may quote a file, whose bytes need not be text. */
-static PyObject *outcome(const session *s, axeb_status status) {
+PyObject *session_outcome(const session *s, axeb_status status) {
     if (PyErr_Occurred())
         return NULL;
     if (status == AXEB_OK)
@@ -48,7 +48,7 @@ static PyObject *outcome(const session *s, axeb_status status) {
 PyObject *session_leave(session *s, axeb_status status) {
     PyEval_RestoreThread(s->caller);
     s->caller = NULL;
-    return outcome(s, status);
+    return session_outcome(s, status);
 }
 
 bool session_call_back(session *s, PyObject *function, const char *format, ...) {
@@ -119,18 +119,19 @@ void session_free(PyObject *self) {
     session_forget(s);
     axeb_context_destroy(s->context);
     Py_XDECREF(s->dense_matrix);
+    Py_XDECREF(s->options);
     PyObject_Free(self);
     Py_DECREF(type);
 }
 
 /* ---- Around each call of the package ---- */
 
-PyObject *begin(session *s, PyObject *arguments) {
-    PyObject *options = NULL, *key = NULL, *value = NULL;
-    unsigned long long stream = 0;
-    if (!PyArg_ParseTuple(arguments, "O!K", &PyDict_Type, &options, &stream) || !is_idle(s))
-        return NULL;
-    s->report.size = 0;
+/* Calls in a loop have the same options, which are then parsed once. */
+static PyObject *take_options(session *s, PyObject *options) {
+    if (s->options && PyObject_RichCompareBool(s->options, options, Py_EQ) == 1)
+        return session_outcome(s, AXEB_OK);
+    Py_CLEAR(s->options);
+    PyObject *key = NULL, *value = NULL;
     axeb_status status = axeb_reset_options(s->context);
     for (Py_ssize_t k = 0; status == AXEB_OK && PyDict_Next(options, &k, &key, &value);) {
         const char *name = NULL, *text = NULL;
@@ -138,18 +139,36 @@ PyObject *begin(session *s, PyObject *arguments) {
             return NULL;
         status = axeb_set_option(s->context, name, text);
     }
-    if (status != AXEB_OK || !stream)
-        return outcome(s, status);
+    if (status == AXEB_OK)
+        s->options = PyDict_Copy(options);
+    return session_outcome(s, status);
+}
+
+PyObject *begin(session *s, PyObject *arguments) {
+    PyObject *options = NULL;
+    unsigned long long stream = 0;
+    if (!PyArg_ParseTuple(arguments, "O!K", &PyDict_Type, &options, &stream) || !session_is_idle(s))
+        return NULL;
+    s->report.size = 0;
+    PyObject *none = take_options(s, options);
+    if (!none || !stream)
+        return none;
+    Py_DECREF(none);
+    s->has_stream = true;
     void *handle = (void *)(uintptr_t)stream; /* NOLINT(performance-no-int-to-ptr) */
     return session_enter(s) ? session_leave(s, axeb_set_stream(s->context, handle)) : NULL;
 }
 
 /* The caller may destroy its stream, so the context does not keep it. */
-PyObject *end(session *s, PyObject *arguments) {
-    int keeps = false;
-    if (!PyArg_ParseTuple(arguments, "p", &keeps) || !session_enter(s))
+PyObject *end(session *s, PyObject *keeps) {
+    bool forgets = keeps != Py_True && (s->sparse || s->dense_solver);
+    if (!forgets && !s->has_stream)
+        return session_is_idle(s) ? session_outcome(s, AXEB_OK) : NULL;
+    if (!session_enter(s))
         return NULL;
-    if (!keeps)
+    if (forgets)
         session_forget(s);
-    return session_leave(s, axeb_set_stream(s->context, NULL));
+    axeb_status status = axeb_set_stream(s->context, NULL);
+    s->has_stream = status != AXEB_OK;
+    return session_leave(s, status);
 }

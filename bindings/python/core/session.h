@@ -15,7 +15,9 @@ typedef struct session {
     axeb_ilu *ilu;
     axeb_dense_solver *dense_solver;
     PyObject *dense_matrix; /* which that solver reads */
-    axeb_report report;     /* of the latest solve; its size is 0 before one */
+    PyObject *options;      /* the dictionary that is in force, or NULL */
+    bool has_stream;
+    axeb_report report; /* of the latest solve; its size is 0 before one */
 
     PyThreadState *caller; /* set from session_enter() to session_leave() */
     double looked_at;      /* when signals were last checked, in seconds */
@@ -24,10 +26,16 @@ typedef struct session {
 /* The exception for a status, with the arguments (status, its name, the message). */
 extern PyObject *failure;
 
+/* Whether the session is in no call of the library. If not, it raises. */
+bool session_is_idle(const session *s);
+
+/* None, or NULL with a callback's exception or else the status's. */
+PyObject *session_outcome(const session *s, axeb_status status);
+
 /* Gives up the GIL for calls of the library. Fails if the session is in one already. */
 bool session_enter(session *s);
 
-/* Takes the GIL back. Returns None, or NULL with a callback's exception or else the status's. */
+/* Takes the GIL back. Returns the outcome. */
 PyObject *session_leave(session *s, axeb_status status);
 
 /* Calls `function` from within the library, with the arguments that Py_BuildValue() makes. Returns

@@ -82,9 +82,9 @@ static axeb_status attach(session *s, callbacks *c) {
 
 PyObject *keep_solver(session *s, PyObject *arguments) {
     (void)arguments;
-    if (!session_enter(s))
+    if (!session_is_idle(s))
         return NULL;
-    return session_leave(s, s->solver ? AXEB_OK : axeb_solver_create(s->sparse, &s->solver));
+    return session_outcome(s, s->solver ? AXEB_OK : axeb_solver_create(s->sparse, &s->solver));
 }
 
 PyObject *solve_sparse(session *s, PyObject *arguments) {
