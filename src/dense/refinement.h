@@ -45,9 +45,10 @@ static inline double rounding_level(view a) {
 }
 
 /* LAPACK's dsgesv wants this to be at most 1. The norms are infinity norms, and its epsilon is half
- * of ours. */
+ * of ours. For the least orders its aim is below the rounding of the residual, and is raised. */
 static inline double excess_in_dsgesv(view like, double residual, double a, double x) {
-    return 2 * backward_error(residual, a, x, 0) / sqrt((double)like.rows) /
+    enum { LEAST_ORDER = 6 };
+    return 2 * backward_error(residual, a, x, 0) / sqrt((double)larger(like.rows, LEAST_ORDER)) /
            type_epsilon(like.type);
 }
 
