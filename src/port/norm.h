@@ -21,6 +21,8 @@ PORTABLE void squares_add(squares *s, double x) {
 }
 
 PORTABLE double squares_norm(squares s) {
+    if (s.tiny == 0 && s.huge == 0)
+        return sqrt(s.ordinary); /* hypot() is slow */
     return hypot(hypot(sqrt(s.tiny) * 0x1p-600, sqrt(s.ordinary)), sqrt(s.huge) * 0x1p600);
 }
 

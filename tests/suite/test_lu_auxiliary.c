@@ -29,7 +29,7 @@ static void check_swaps(dense a, const int *pivots, int64_t first, int64_t last,
 TEST(lu_swaps_match_lapack_for_arbitrary_pivots, IN_ALL_TYPES) {
     const int64_t cases[][4] = {{1, 1, 1, 1},       {9, 3, 4, 3},       {40, 33, 1, 32},
                                 {100, 65, 2, 66},   {700, 17, 50, 563}, {5000, 1, 1, 5000},
-                                {5000, 9, 7, 4103}, {70000, 2, 1, 300}};
+                                {5000, 9, 7, 4103}, {301, 37, 9, 290},  {70000, 2, 1, 300}};
     for (size_t k = 0; k < COUNT(cases); k++) {
         int64_t rows = cases[k][0], last = cases[k][3];
         check_swaps(random_dense(rows, cases[k][1], 1), arbitrary_pivots(last, rows), cases[k][2],
@@ -113,7 +113,7 @@ static void check_norms(dense a) {
 }
 
 TEST(lu_norms_match_lapack, IN_ALL_TYPES) {
-    const int64_t shapes[][2] = {{0, 3}, {1, 1}, {31, 33}, {257, 129}};
+    const int64_t shapes[][2] = {{0, 3}, {1, 1}, {31, 33}, {257, 129}, {1031, 14}};
     for (size_t k = 0; k < COUNT(shapes); k++) {
         check_norms(random_dense(shapes[k][0], shapes[k][1], 1));
         check_norms(random_dense(shapes[k][1], shapes[k][0], 1));

@@ -39,7 +39,7 @@ TEST(lu_solves_large_systems_of_floats, 1 << AXEB_FLOAT | NATIVE_ARRAYS | GPU_ON
 }
 
 TEST(lu_solves_for_any_number_of_columns, IN_ALL_TYPES) {
-    const int64_t counts[] = {0, 1, 2, 3, 4, 5, 16, 17, 100};
+    const int64_t counts[] = {0, 1, 2, 3, 4, 5, 8, 9, 16, 17, 100};
     dense a = random_dense(150, 150, 1);
     for (size_t k = 0; k < COUNT(counts); k++)
         check_getrs(a, counts[k], PLAINLY);

@@ -8,8 +8,12 @@
 
 enum { STRIP_WIDTH = 8, WIDEST_GRAM = 128, MEASURED_TOGETHER = 1024 };
 
-/* A thin operand has so many columns at most, and meets so many of a matrix at a time. */
-enum { THIN_COLUMNS = 4, THIN_DEPTH = 4 };
+/* Products with a thin operand take about as long as reading the other one. */
+static inline bool is_thin(view x) {
+    return x.cols <= (type_is_complex(x.type) ? 4 : 8);
+}
+
+enum { THIN_DEPTH = 4 }; /* the columns of that other one that are read side by side */
 
 /* The triangles that substitution takes, for thin right-hand sides and for others. */
 enum { LEAF_ROWS = 16, WIDE_LEAF_ROWS = 48 };

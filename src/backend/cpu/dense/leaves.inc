@@ -16,6 +16,5 @@
 static const leaves TYPED(all) = {
     TYPED(factor_strip),      TYPED(substitute),         TYPED(multiply_thin),
     TYPED(measure),           TYPED(reflect_strip),      TYPED(form_t),
-
     TYPED(factor_gram),       TYPED(rebuild_reflectors), TYPED(divide_by_upper),
     TYPED(multiply_by_upper), TYPED(add_gram),           TYPED(store_gram)};

@@ -6,7 +6,7 @@
 #include "swaps.h"
 #include "triangle.h"
 
-enum { SOLVED_TOGETHER = 144, WIDEST_PANEL = 288 };
+enum { SOLVED_TOGETHER = 288, WIDEST_PANEL = 288 };
 
 /* Factoring outweighs refinement's passes over memory later if more threads share that memory. */
 enum { NARROWING_PAYS_FROM = 512, AND_FOR_A_THREAD = 128 };

@@ -1,15 +1,22 @@
 /* The moduli in rows and columns. Vector loops come first, and lines near the ends of the range are
  * then measured again, an entry at a time. */
 
-static void TYPED(measure_with_care)(view a, bool by_rows, const double *weights,
-                                     line_measure *lines) {
-    memset(lines, 0, (size_t)(by_rows ? a.rows : a.cols) * sizeof *lines);
+ALWAYS_INLINE double TYPED(modulus_at)(view a, int64_t i, int64_t j) {
+    return modulus_of(scalar_from(TYPED(column)(a, j)[i]));
+}
+
+static line_measure TYPED(column_with_care)(view a, span rows, int64_t j, const double *weights) {
+    line_measure line = {0};
+    for (int64_t i = rows.begin; i < rows.end; i++)
+        measure_add(&line, TYPED(modulus_at)(a, i, j) * weight_at(weights, i), i);
+    return line;
+}
+
+static void TYPED(rows_with_care)(view a, const double *weights, line_measure *lines) {
+    memset(lines, 0, (size_t)a.rows * sizeof *lines);
     for (int64_t j = 0; j < a.cols; j++)
-        for (int64_t i = 0; i < a.rows; i++) {
-            int64_t place = by_rows ? j : i;
-            double modulus = modulus_of(scalar_from(TYPED(column)(a, j)[i]));
-            measure_add(&lines[by_rows ? i : j], modulus * weight_at(weights, place), place);
-        }
+        for (int64_t i = 0; i < a.rows; i++)
+            measure_add(&lines[i], TYPED(modulus_at)(a, i, j) * weight_at(weights, j), j);
 }
 
 ALWAYS_INLINE pack TYPED(moduli)(const NUMBER *x, pack weights) {
@@ -22,23 +29,21 @@ ALWAYS_INLINE pack TYPED(moduli)(const NUMBER *x, pack weights) {
     return root_of(re * re + im * im);
 }
 
-static line_measure TYPED(measure_column)(view x, const double *weights) {
-    const int64_t packed = x.rows - x.rows % PACK;
+static line_measure TYPED(measure_column)(view a, int64_t j, const double *weights) {
+    const int64_t packed = a.rows - a.rows % PACK;
     pack_measure m = {0};
     pack place = {0}, ones = place + 1;
     for (int64_t i = 0; i < packed; i += PACK, place += PACK) {
         pack weight = weights ? load_pack(weights + i, false, 0) : ones;
-        pack_measure_add(&m, TYPED(moduli)(TYPED(column)(x, 0) + i, weight), place);
+        pack_measure_add(&m, TYPED(moduli)(TYPED(column)(a, j) + i, weight), place);
     }
     line_measure line = {0}, part;
     for (int k = 0; k < PACK; k++)
         part = in_lane(&m, k), part.place += k, measure_merge(&line, part);
-    TYPED(measure_with_care)
-    (view_rows(x, (span){packed, x.rows}), false, weights ? weights + packed : NULL, &part);
-    part.place += packed, measure_merge(&line, part);
-    if (!is_ordinary(line, PARTS == 2))
-        TYPED(measure_with_care)(x, false, weights, &line);
-    return line;
+    measure_merge(&line, TYPED(column_with_care)(a, (span){packed, a.rows}, j, weights));
+    if (is_ordinary(line, PARTS == 2))
+        return line;
+    return TYPED(column_with_care)(a, (span){0, a.rows}, j, weights);
 }
 
 /* Adds `width` columns from j on, to a measure for each pack of rows. */
@@ -71,23 +76,22 @@ static void TYPED(measure_band)(view a, const double *weights, line_measure *lin
         all_ordinary &= is_ordinary(lines[i], PARTS == 2);
     }
     if (!all_ordinary)
-        TYPED(measure_with_care)(a, true, weights, lines);
+        TYPED(rows_with_care)(a, weights, lines);
 }
 
 static void TYPED(measure)(view a, bool by_rows, const double *weights, line_measure *lines) {
     enum { SHORT_LINE = 12 };
-    if ((by_rows ? a.cols : a.rows) <= SHORT_LINE) {
-        TYPED(measure_with_care)(a, by_rows, weights, lines);
-    } else if (!by_rows) {
+    if (!by_rows) {
         for (int64_t j = 0; j < a.cols; j++)
-            lines[j] = TYPED(measure_column)(view_column(a, j), weights);
-    } else {
-        const int64_t packed = a.rows - a.rows % PACK;
-        for (int64_t k = 0; k * MEASURED_TOGETHER < packed; k++) {
-            span band = nth_span(k, MEASURED_TOGETHER, packed);
-            TYPED(measure_band)(view_rows(a, band), weights, lines + band.begin);
-        }
-        TYPED(measure_with_care)
-        (view_rows(a, (span){packed, a.rows}), true, weights, lines + packed);
+            lines[j] = a.rows > SHORT_LINE
+                           ? TYPED(measure_column)(a, j, weights)
+                           : TYPED(column_with_care)(a, (span){0, a.rows}, j, weights);
+        return;
     }
+    const int64_t packed = a.cols > SHORT_LINE ? a.rows - a.rows % PACK : 0;
+    for (int64_t k = 0; k * MEASURED_TOGETHER < packed; k++) {
+        span band = nth_span(k, MEASURED_TOGETHER, packed);
+        TYPED(measure_band)(view_rows(a, band), weights, lines + band.begin);
+    }
+    TYPED(rows_with_care)(view_rows(a, (span){packed, a.rows}), weights, lines + packed);
 }

@@ -15,6 +15,15 @@ typedef struct pass {
     line_measure *lines;
 } pass;
 
+/* Short columns are slow to go through one by one. */
+static bool has_no_gaps(view a) {
+    return a.stride == a.rows;
+}
+
+static view as_one_column(view a) {
+    return view_packed(a.type, a.rows * a.cols, 1, a.values);
+}
+
 #define KERNELS "dense/passes.inc"
 #include "each_type.h"
 
@@ -35,6 +44,8 @@ static tally share(queue *q, int64_t items, kernel *run, pass p) {
 }
 
 axeb_status cpu_copy_view(queue *q, view to, view from) {
+    if (has_no_gaps(to) && has_no_gaps(from))
+        to = as_one_column(to), from = as_one_column(from);
     share(q, to.rows * to.cols, copy_entries, (pass){to, .from = from});
     return AXEB_OK;
 }

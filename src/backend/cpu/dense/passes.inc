@@ -25,13 +25,17 @@ static bool TYPED(all_finite)(const REAL *x, int64_t count) {
             zeros[s] += 0 * x[k + s];
     for (; k < count; k++)
         total += 0 * x[k];
-    for (int s = 0; s < SUMS; s++)
+    for (int s = 0; s < SUMS && count >= SUMS; s++)
         total += zeros[s];
     return total == 0;
 }
 
 static void TYPED(find)(const void *job, span columns, tally *found) {
     const pass *p = job;
+    const view own = view_columns(p->a, columns);
+    if (p->what == NOT_FINITE && has_no_gaps(own) &&
+        TYPED(all_finite)(own.values, PARTS * own.rows * own.cols))
+        return;
     for (int64_t j = columns.begin; j < columns.end; j++) {
         const NUMBER *x = TYPED(entry)(p->a, 0, j);
         if (p->what == NOT_FINITE && TYPED(all_finite)((const REAL *)x, PARTS * p->a.rows))

@@ -16,7 +16,7 @@ void multiply_alone(const leaves *leaf, view c, assignment how, multiplicand a, 
     bool is_tiny = rows_of(b) <= LEAF_ROWS && c.rows * c.cols * rows_of(b) <= TINY_WORK;
     if (view_is_empty(c) || rows_of(b) == 0)
         return;
-    if (b.op == AXEB_PLAIN && (c.cols <= THIN_COLUMNS || is_tiny))
+    if (b.op == AXEB_PLAIN && (is_thin(c) || is_tiny))
         leaf->multiply_thin(c, how, a, b.a);
     else
         blas_multiply(c, how, a, b);

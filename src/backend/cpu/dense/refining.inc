@@ -31,8 +31,8 @@ static void TYPED(project_columns)(const void *job, span columns, tally *found) 
         WIDE multiple = TYPED(multiple_along)(along.values, r.values, r.rows, p->weights,
                                               scale_for(line.largest));
         TYPED(subtract_multiple)(r, multiple, along);
+        view x = view_column(p->target.x, j);
         if (!view_is_empty(p->target.x))
-            TYPED(subtract_multiple)
-            (view_column(p->target.x, j), multiple, view_column(p->direction.x, j));
+            TYPED(subtract_multiple)(x, multiple, view_column(p->direction.x, j));
     }
 }

@@ -72,7 +72,7 @@ static void TYPED(substitute)(const triangular_system *s) {
     NUMBER room[WIDE_LEAF_ROWS * WIDE_LEAF_ROWS], reciprocals[WIDE_LEAF_ROWS];
     const view u = TYPED(gather_triangle)(s, room);
     const int64_t cols = s->b.cols;
-    if (cols > THIN_COLUMNS && TYPED(invert_diagonal)(u, is_unit(s->triangle), reciprocals))
+    if (cols > 2 && TYPED(invert_diagonal)(u, is_unit(s->triangle), reciprocals))
         for (int64_t k = 0; k * TYPED(ABREAST) < cols; k++)
             TYPED(substitute_abreast)(s, u, nth_span(k, TYPED(ABREAST), cols), reciprocals);
     else

@@ -5,13 +5,32 @@
 #include "lanes.h"
 #include "packs.h"
 
-enum { SWAPPED_ABREAST = 4 };
+enum { SWAPPED_ABREAST = 4, ASIDE_BYTES = 1 << 17 };
 
 #define KERNELS "dense/swaps.inc"
 #include "each_type.h"
 
+static void swap_as_one_order(view a, swaps s, bool backward) {
+    uint16_t order[ASIDE_BYTES / sizeof(float)];
+    for (int64_t i = 0; i < a.rows; i++)
+        order[i] = (uint16_t)i;
+    for (int64_t n = 0; n < span_length(s.steps); n++) {
+        int64_t k = backward ? s.steps.end - 1 - n : s.steps.begin + n;
+        uint16_t *here = &order[k - s.origin], *there = &order[s.with[k] - s.origin], kept = *here;
+        *here = *there, *there = kept;
+    }
+    FOR_TYPE(a.type, reorder)(a, order);
+}
+
+/* Moving an entry takes about a quarter of the time of a swap. */
 void make_swaps(view a, swaps s, bool backward) {
-    if (s.with)
+    enum { MANY = 24 };
+    if (!s.with)
+        return;
+    if (4 * span_length(s.steps) > a.rows && smaller(a.rows, a.cols) >= MANY &&
+        a.rows * (int64_t)type_size(a.type) <= ASIDE_BYTES)
+        swap_as_one_order(a, s, backward);
+    else
         FOR_TYPE(a.type, make_swaps)(a, s, backward);
 }
 

@@ -103,20 +103,22 @@ static void TYPED(gain_product)(view y, REAL sign, multiplicand a, view x) {
 
 /* A band of rows of y stays in the cache. Each run of A's columns is summed apart from it. */
 static void TYPED(gain_in_bands)(view y, REAL sign, view a, view x) {
-    enum { BAND = (1 << 14) / sizeof(NUMBER), TERMS = 32 * THIN_DEPTH };
-    _Alignas(CACHE_LINE) NUMBER room[THIN_COLUMNS * (BAND + CACHE_LINE)];
-    for (int64_t band = 0; band * BAND < y.rows; band++) {
-        const span rows = nth_span(band, BAND, y.rows);
-        const view part = {y.type, span_length(rows), y.cols, BAND + CACHE_LINE, room};
+    enum { ROOM = (1 << 16) / sizeof(NUMBER), TERMS = 32 * THIN_DEPTH };
+    _Alignas(CACHE_LINE) NUMBER room[ROOM];
+    const int64_t height = (ROOM / y.cols / CACHE_LINE - 1) * CACHE_LINE;
+    for (int64_t band = 0; band * height < y.rows; band++) {
+        const span rows = nth_span(band, height, y.rows);
+        const view part = {y.type, span_length(rows), y.cols, height, room};
         for (int64_t run = 0; run * TERMS < a.cols; run++) {
             const span terms = nth_span(run, TERMS, a.cols);
             for (int64_t c = 0; c < y.cols; c++)
                 TYPED(clear)(TYPED(column)(part, c), part.rows);
-            TYPED(gain_product)
-            (part, sign, as_it_is(view_columns(view_rows(a, rows), terms)), view_rows(x, terms));
-            for (int64_t c = 0; c < y.cols; c++)
-                TYPED(add_multiple)
-                (TYPED(column)(y, c) + rows.begin, TYPED(column)(part, c), part.rows, 1);
+            const view block = view_columns(view_rows(a, rows), terms);
+            TYPED(gain_product)(part, sign, as_it_is(block), view_rows(x, terms));
+            for (int64_t c = 0; c < y.cols; c++) {
+                NUMBER *to = TYPED(column)(y, c) + rows.begin;
+                TYPED(add_multiple)(to, TYPED(column)(part, c), part.rows, 1);
+            }
         }
     }
 }
@@ -128,8 +130,8 @@ static void TYPED(gain_in_runs)(view y, REAL sign, multiplicand a, view x) {
         const span rows = nth_span(k, THIN_DEPTH, y.rows);
         for (int64_t run = 0; run * TERMS < x.rows; run++) {
             const span terms = nth_span(run, TERMS, x.rows);
-            TYPED(gain_product)
-            (view_rows(y, rows), sign, in_columns(in_rows(a, rows), terms), view_rows(x, terms));
+            const multiplicand block = in_columns(in_rows(a, rows), terms);
+            TYPED(gain_product)(view_rows(y, rows), sign, block, view_rows(x, terms));
         }
     }
 }

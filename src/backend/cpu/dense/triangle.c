@@ -6,7 +6,7 @@
 #include "product.h"
 #include "team.h"
 
-enum { COLUMNS_FOR_A_THREAD = 32, SWEPT_TOGETHER = 8 * LEAF_ROWS };
+enum { COLUMNS_FOR_A_THREAD = 32, SWEPT_TOGETHER = 4 * LEAF_ROWS };
 
 /* For a thin B the time is that of reading T, so each of its columns is read nearly in one piece:
  * after its unknown is found if op(T) is plain, and otherwise before. Wide blocks round B less
@@ -35,7 +35,7 @@ static bool is_shared(const queue *team, triangular_system s) {
 
 /* The products go to the threads of `team`, unless that is NULL. */
 static void solve(queue *team, const leaves *leaf, triangular_system s) {
-    if (s.b.cols <= THIN_COLUMNS && !is_shared(team, s)) {
+    if (is_thin(s.b) && !is_shared(team, s)) {
         sweep(leaf, s);
     } else if (s.t.rows <= WIDE_LEAF_ROWS) {
         leaf->substitute(&s);
