@@ -17,9 +17,9 @@ ALWAYS_INLINE void TYPED(multiply_tile)(const product_job *m, bool narrow, int64
     reader r = read_tile(m->a, tile, value_size(PARTS, narrow));
     for (int64_t done = first; r.slice < r.end; done += r.slice++->count)
         if (r.slice->shape == UNIFORM) {
-            TYPED(run_times)(&r, narrow, true, x, y + first);
+            TYPED(run_times)(&r, narrow, true, x, y + first, partner + first);
         } else if (r.slice->shape == ADJACENT) {
-            TYPED(run_times)(&r, narrow, false, x, y + first);
+            TYPED(run_times)(&r, narrow, false, x, y + first, partner + first);
         } else {
             prefetch_beyond(own + done), prefetch_beyond(y + done);
             prefetch_beyond(partner + done), prefetch_beyond(rests + done);

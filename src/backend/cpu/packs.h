@@ -71,12 +71,17 @@ ALWAYS_INLINE pack load_pack(const void *reals, bool narrow, int64_t k) {
 
 enum { INTO_SECOND_LEVEL = 2 }; /* of the cache, for __builtin_prefetch() */
 
-/* Asks for what lies some way after `address`, which need not exist. The processor's own prefetcher
- * falls behind when scattered reads come between those of a stream. */
-ALWAYS_INLINE void prefetch_beyond(const void *address) {
+/* Asks for what lies some way after `address`, or before it if `way` is -1, which need not exist.
+ * The processor's own prefetcher falls behind when scattered reads come between those of a stream.
+ */
+ALWAYS_INLINE void prefetch_along(const void *address, intptr_t way) {
     enum { AHEAD = 4096 };
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its array */
-    __builtin_prefetch((const void *)((uintptr_t)address + AHEAD), 0, INTO_SECOND_LEVEL);
+    __builtin_prefetch((const void *)((intptr_t)address + way * AHEAD), 0, INTO_SECOND_LEVEL);
+}
+
+ALWAYS_INLINE void prefetch_beyond(const void *address) {
+    prefetch_along(address, 1);
 }
 
 #endif

@@ -1,14 +1,9 @@
 /* Runs, a group of LANES rows at a time. All their loads and stores are of whole packs, in the
  * order of memory. */
 
-/* As prefetch_beyond(), for a vector that may be read either way. */
 ALWAYS_INLINE void TYPED(prefetch_group)(const NUMBER *group, int way) {
-    enum { AHEAD = 4096 };
-    for (size_t line = 0; line < LANES * sizeof *group; line += CACHE_LINE) {
-        uintptr_t later = (uintptr_t)((intptr_t)group + (intptr_t)way * AHEAD) + line;
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its array */
-        __builtin_prefetch((const void *)later, 0, INTO_SECOND_LEVEL);
-    }
+    for (size_t line = 0; line < LANES * sizeof *group; line += CACHE_LINE)
+        prefetch_along((const char *)group + line, way);
 }
 
 /* Adds the products of a group whose first row lies `shift` from the run's. */
@@ -27,15 +22,16 @@ ALWAYS_INLINE void TYPED(add_group)(reader *r, bool narrow, bool uniform, const 
     }
 }
 
-/* y = A x, with y taken from the first row of the run's block. */
+/* y = A x. It and the partner of its sum are taken from the first row of the run's block. */
 ALWAYS_INLINE void TYPED(run_times)(reader *r, bool narrow, bool uniform, const NUMBER *x,
-                                    NUMBER *y) {
+                                    NUMBER *y, const NUMBER *partner) {
     const slice s = *r->slice;
     const NUMBER *newest = s.steps > 0 ? x + r->columns[s.steps - 1] : y + s.rows[0];
     for (int64_t shift = 0; shift < s.count; shift += LANES) {
         pack lanes[PACKS] = {0};
         NUMBER *to = y + s.rows[0] + shift;
         TYPED(prefetch_group)(newest + shift, 1), TYPED(prefetch_group)(to, 1);
+        TYPED(prefetch_group)(partner + s.rows[0] + shift, 1);
         TYPED(add_group)(r, narrow, uniform, x, shift, lanes);
 #pragma GCC unroll 8
         for (int64_t k = 0; k < PACKS; k++)

@@ -8,7 +8,7 @@
 
 #include <stdatomic.h>
 
-#include "halo.h"
+#include "halos.h"
 #include "team.h"
 
 /* The entries left of the diagonal, those right of it, or all. */

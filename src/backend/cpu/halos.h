@@ -1,7 +1,7 @@
 /* What a range of rows reads of a vector beyond its own part. Slices would wait for a few of those
  * cache lines at a time, and a list lets them all be asked for at once. */
-#ifndef AXEB_CPU_HALO_H
-#define AXEB_CPU_HALO_H
+#ifndef AXEB_CPU_HALOS_H
+#define AXEB_CPU_HALOS_H
 
 #include <stddef.h>
 #include <stdint.h>
