@@ -40,7 +40,8 @@ class Operand:
 
     def __init__(self, value: Any, name: str) -> None:
         self.name = name
-        self.value = value = value if type(value) is np.ndarray else self.adopt(value)
+        value = value if type(value) is np.ndarray else self.adopt(value)
+        self.value: Any = value
         self.shape: tuple[int, ...] = tuple(value.shape)
         self.type = _scalar_type(value.dtype)
         if self.type < 0:
