@@ -48,9 +48,7 @@ axeb_status gauge_norm(const gauge *g, view a, axeb_norm norm, double *result) {
         TRY(gauge_line(g, a, by_rows, k, &line));
         has_nan |= isnan(line.sum);
         most = fmax(most, norm == AXEB_NORM_MAX ? line.largest : line.sum);
-        all.tiny += line.squares.tiny;
-        all.ordinary += line.squares.ordinary;
-        all.huge += line.squares.huge;
+        squares_merge(&all, line.squares);
     }
     *result = has_nan ? NAN : norm == AXEB_NORM_FROBENIUS ? squares_norm(all) : most;
     return AXEB_OK;

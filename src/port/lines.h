@@ -41,9 +41,7 @@ PORTABLE void measure_merge(line_measure *line, line_measure part) {
     line->sum += part.sum;
     if (part.largest > line->largest || (part.largest == line->largest && part.place < line->place))
         line->largest = part.largest, line->place = part.place;
-    line->squares.tiny += part.squares.tiny;
-    line->squares.ordinary += part.squares.ordinary;
-    line->squares.huge += part.squares.huge;
+    squares_merge(&line->squares, part.squares);
 }
 
 #endif

@@ -20,6 +20,12 @@ PORTABLE void squares_add(squares *s, double x) {
         s->ordinary += x * x;
 }
 
+PORTABLE void squares_merge(squares *s, squares part) {
+    s->tiny += part.tiny;
+    s->ordinary += part.ordinary;
+    s->huge += part.huge;
+}
+
 PORTABLE double squares_norm(squares s) {
     if (s.tiny == 0 && s.huge == 0)
         return sqrt(s.ordinary); /* hypot() is slow */

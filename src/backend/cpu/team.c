@@ -82,9 +82,7 @@ static void tally_add(tally *total, const tally *part) {
     total->sums.dot.re += part->sums.dot.re;
     total->sums.dot.im += part->sums.dot.im;
     total->sums.square += part->sums.square;
-    total->squares.tiny += part->squares.tiny;
-    total->squares.ordinary += part->squares.ordinary;
-    total->squares.huge += part->squares.huge;
+    squares_merge(&total->squares, part->squares);
     for (int kind = 0; kind < FAULT_KINDS; kind++)
         tally_fault(total, kind, part->first[kind]);
 }
