@@ -11,6 +11,10 @@ double board_bytes(int64_t bytes, bool on_gpu) {
     return on_gpu ? GPU_SLOTS * slot : RELAYS * slot + sizeof(board);
 }
 
+double shared_board_bytes(int64_t bytes, int cols) {
+    return SHARED_SLOTS * ((double)bytes + SLOT_ALIGNMENT) / cols + sizeof(board);
+}
+
 static axeb_status take_own_slots(board *b, queue *q) {
     bool is_alone = b->network->base.shape.cols == 1;
     b->kind = is_on_gpu(q) ? &gpu_board : is_alone ? &lone_board : &relayed_board;

@@ -128,6 +128,7 @@ static axeb_status agree_on_precision(factor_call *c) {
         return AXEB_OK;
     grid_plan narrow = c->plan;
     narrow.narrow = true;
+    narrow.shares_board = c->base.grid->comm->transport == BY_SHARED_MEMORY;
     int64_t all[WISHES] = {favours_narrowing(&c->task, c->plan, q, c->options),
                            thrifty_block(&c->task, narrow)};
     TRY(comm_minimum(c->base.grid->comm, all, WISHES));

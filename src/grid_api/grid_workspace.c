@@ -16,7 +16,11 @@ static double checked_bytes(const grid_task *t, grid_plan p) {
 }
 
 static double notice_bytes(const grid_task *t, grid_plan p) {
-    return plan_notice(t, p) < 0 ? 0 : board_bytes(plan_notice(t, p), p.on_gpu);
+    int64_t bytes = plan_notice(t, p);
+    if (bytes < 0)
+        return 0;
+    return p.shares_board ? shared_board_bytes(bytes, t->a.shape.cols)
+                          : board_bytes(bytes, p.on_gpu);
 }
 
 static double factoring_bytes(const grid_task *t, grid_plan p) {
@@ -84,7 +88,6 @@ static int64_t quickest_splitting_bytes(const grid_task *t, grid_plan p) {
     return larger(splitting_in(t, p, most_to_split).splitting_bytes, (int64_t)refining_bytes(t, p));
 }
 
-/* The board is reckoned as private, so that the bits do not depend on the transport. */
 int64_t thrifty_block(const grid_task *t, grid_plan p) {
     enum { NARROWEST_ON_CPU = 48, NARROWEST_ON_GPU = 128 };
     int64_t widest = p.block, narrowest = p.on_gpu ? NARROWEST_ON_GPU : NARROWEST_ON_CPU;

@@ -39,6 +39,7 @@ typedef struct grid_plan {
     bool on_gpu;
     bool keeps_layout;       /* the caller's */
     bool narrow;             /* the factors are in single precision, and A is not */
+    bool shares_board;       /* that is known only for a narrow plan */
     int64_t splitting_bytes; /* the room of this rank's split products */
 } grid_plan;
 

@@ -115,8 +115,9 @@ typedef struct board board;
 /* Collective, with an outcome that is agreed. `bytes` is the largest notice in this row. Addresses
  * are aligned as those from q's heap are. */
 axeb_status board_open(comm *c, queue *q, int64_t bytes, board **out);
-/* The most that it takes of the memory of a GPU or a CPU. */
+/* The most that it takes of the memory of a GPU or a CPU; and a rank's part if a row shares it. */
 double board_bytes(int64_t bytes, bool on_gpu);
+double shared_board_bytes(int64_t bytes, int cols);
 
 axeb_status board_claim(board *b, void **room);
 /* The notice follows what is on `lane`. `author` is a grid column. A notice may be empty. */

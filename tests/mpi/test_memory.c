@@ -177,6 +177,7 @@ TEST(refine_takes_no_more_workspace_than_it_announces, IN_DOUBLE | SEVERAL_RANKS
 typedef struct large_case {
     int rows, cols;
     int64_t order, block, columns; /* a block of 0 is axeb's own */
+    bool by_messages;              /* which take more than shared memory does */
 } large_case;
 
 /* The matrix with 2 on its diagonal, of which no rank ever holds more than its share. */
@@ -202,7 +203,7 @@ static double shares_to_refine(large_case c) {
     count_in_new_context(device_space());
     set_option("method", "refine");
     if (!test.on_gpu)
-        set_option("transport", "mpi"); /* which takes more than shared memory does */
+        set_option("transport", c.by_messages ? "mpi" : "auto");
     team = with_new_grid(c.rows, c.cols, AXEB_ROW_MAJOR);
     int64_t block =
         c.block ? c.block : axeb_grid_block(team.grid, c.order, c.order, device_space());
@@ -213,6 +214,9 @@ static double shares_to_refine(large_case c) {
     assert_ok(together(axeb_mpi_solve(AXEB_PLAIN, &a, &b, &b, &report)));
     assert_ok(axeb_memory_use(test.context, device_space(), NULL, &peak));
     dense share = axeb_local_part(a);
+    axeb_grid_info used = described(team.grid);
+    if (team.rows == 1 && team.row == 0 && c.block == 0 && !strcmp(used.transport, "shared-memory"))
+        assert_equal(used.block, block); /* it need not give up any speed */
     release_deferred(mark);
     assert_false(report.fell_back);
     return team.row < 0 ? 0 : (double)peak / (double)(share.rows * share.cols) / sizeof(double);
@@ -220,10 +224,11 @@ static double shares_to_refine(large_case c) {
 
 /* Each order is near the least for which it holds. */
 TEST(refine_takes_under_70_percent_of_a_share, IN_DOUBLE | NATIVE_ARRAYS | ON_ALL_RANKS) {
-    const large_case on_cpus[] = {{1, 2, 2000, 0, 5}, {1, 2, 2200, 0, 1}, {1, 2, 2200, 5, 1},
-                                  {2, 2, 3300, 0, 1}, {2, 3, 4500, 0, 1}, {1, 6, 4700, 0, 1}};
+    const large_case on_cpus[] = {{1, 2, 2000, 0, 5, false}, {1, 2, 2200, 0, 1, true},
+                                  {1, 2, 2200, 5, 1, true},  {2, 2, 3300, 0, 1, false},
+                                  {2, 3, 4500, 0, 1, true},  {1, 6, 4700, 0, 1, false}};
     if (test.on_gpu)
-        assert_at_most(shares_to_refine((large_case){1, 2, 3584, 0, 1}), 0.7);
+        assert_at_most(shares_to_refine((large_case){1, 2, 3584, 0, 1, false}), 0.7);
     for (size_t k = 0; k < COUNT(on_cpus) && !test.on_gpu; k++)
         if (on_cpus[k].rows * on_cpus[k].cols <= meet(team.rank) + 1)
             assert_at_most(shares_to_refine(on_cpus[k]), 0.7);
