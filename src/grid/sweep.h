@@ -26,7 +26,7 @@ axeb_status sweep_run(const sweep *s);
 /* Whether X may go in rounds, in each of which every grid column has one step. */
 static inline bool suits_rounds(const spread *a, int64_t width) {
     cyclic cols = a->cols;
-    return cols.processes > 2 && cols.block == width && cols.first_block == width &&
+    return cols.processes > 1 && cols.block == width && cols.first_block == width &&
            cols.processes * width <= step_count(a);
 }
 
