@@ -81,9 +81,6 @@ typedef struct sweeps sweeps;
 /* A matrix packed for products in such an order. */
 typedef struct product product;
 
-/* Work that was recorded, to be queued again cheaply. */
-typedef struct replay replay;
-
 /* A rank's product comes in two parts. The rim has every row that multiplies a ghost, and perhaps
  * rows near those. */
 typedef enum region { ALL_ROWS, INTERIOR, RIM } region;
@@ -147,11 +144,6 @@ struct backend {
     /* Either side may be host memory, which is free for other use on return. */
     axeb_status (*copy)(queue *q, void *to, const void *from, size_t bytes);
     axeb_status (*zero)(queue *q, void *to, size_t bytes);
-
-    /* Records, without running it, what `enqueue` queues. NULL where work runs at once. */
-    axeb_status (*record)(queue *q, axeb_status (*enqueue)(void *), void *argument, replay **out);
-    axeb_status (*play)(queue *q, replay *r);
-    void (*replay_destroy)(replay *r);
 
     /* ---- Vectors ---- */
 

@@ -13,8 +13,9 @@ typedef struct csr {
     int64_t *offsets;
     int32_t *columns;
     void *values;
-    int32_t *lower;    /* for each row, how many of its columns have a lower number than it */
-    int32_t first_own; /* in a rank's rows of a larger system, how many ghost columns come first */
+    int32_t *lower;     /* for each row, how many of its columns have a lower number than it */
+    int32_t first_own;  /* in a rank's rows of a larger system, how many ghost columns come first */
+    bool has_long_rows; /* a hint that a back end may leave for itself */
 } csr;
 
 /* Where a row's first entry lies that is not left of `column`, or else where the row ends. */

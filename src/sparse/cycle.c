@@ -1,10 +1,6 @@
 #include "cycle.h"
 
-enum {
-    FIRST_BATCH = 3,
-    LONGEST_BATCH = RECENT_RESIDUALS / 2,
-    WORTH_RECORDING = 8 /* iterations in a batch; recording costs as much as queueing a few */
-};
+enum { FIRST_BATCH = 3, LONGEST_BATCH = RECENT_RESIDUALS / 2 };
 
 static bool is_heard(const history *h) {
     return !h->callback_asked && !h->stop_asked;
@@ -67,7 +63,7 @@ double history_forecast(const history *h, int64_t first, double target) {
 /* Iterations queued past the verdict are cheap but not free, and so is each look at the state. So a
  * batch is what the rate so far says is left, within what has been seen to be needed. */
 static int64_t next_batch(const krylov *k, const recurrence *first, const recurrence *now) {
-    if (!k->a->queue->backend->record || k->precond.custom || k->profile || k->partners)
+    if (!is_on_gpu(k->a->queue) || k->precond.custom || k->profile || k->partners)
         return 1;
     double done = (double)(now->iteration - first->iteration);
     if (done == 0)
@@ -77,16 +73,9 @@ static int64_t next_batch(const krylov *k, const recurrence *first, const recurr
     return (int64_t)fmax(1, fmin(ceil(left), fmin(3 * done, LONGEST_BATCH)));
 }
 
-static axeb_status iterate(void *k) {
-    return krylov_iterate(k);
-}
-
-static axeb_status queue_batch(krylov *k, int64_t iterations, replay **recorded) {
-    queue *q = k->a->queue;
-    if (!*recorded && iterations >= WORTH_RECORDING)
-        TRY(q->backend->record(q, iterate, k, recorded));
+static axeb_status queue_batch(krylov *k, int64_t iterations) {
     for (int64_t i = 0; i < iterations; i++)
-        TRY(*recorded ? q->backend->play(q, *recorded) : krylov_iterate(k));
+        TRY(krylov_iterate(k));
     return AXEB_OK;
 }
 
@@ -100,14 +89,13 @@ static axeb_status show_iterate(krylov *k, history *h, const void *origin, recur
     return AXEB_OK;
 }
 
-static axeb_status run_batches(krylov *k, history *h, const void *origin, recurrence *state,
-                               replay **recorded) {
+axeb_status cycle_run(krylov *k, history *h, const void *origin, recurrence *state) {
     queue *q = k->a->queue;
     const recurrence first = *state;
     while (state->stop == RUNNING && !h->stop_asked && !h->is_left) {
         int64_t before = state->iteration;
         int64_t batch = smaller(next_batch(k, &first, state), krylov_until_pause(k, state));
-        axeb_status status = queue_batch(k, h->observer.see ? 1 : batch, recorded);
+        axeb_status status = queue_batch(k, h->observer.see ? 1 : batch);
         if (status != AXEB_OK && status != AXEB_STOPPED)
             return status;
         h->stop_asked = status == AXEB_STOPPED;
@@ -123,12 +111,4 @@ static axeb_status run_batches(krylov *k, history *h, const void *origin, recurr
             TRY(h->review(h->reviewer, &h->is_left));
     }
     return krylov_finish(k, state);
-}
-
-axeb_status cycle_run(krylov *k, history *h, const void *origin, recurrence *host_state) {
-    replay *recorded = NULL;
-    axeb_status status = run_batches(k, h, origin, host_state, &recorded);
-    if (recorded)
-        k->a->queue->backend->replay_destroy(recorded);
-    return status;
 }

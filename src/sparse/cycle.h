@@ -45,6 +45,6 @@ double history_forecast(const history *h, int64_t first, double target);
 /* Iterates from a state that krylov_start() has taken, and leaves the last state there. It is
  * still RUNNING if a callback asked to stop, or the reviewer to leave. The method's x is a
  * correction to `origin`. */
-axeb_status cycle_run(krylov *k, history *h, const void *origin, recurrence *host_state);
+axeb_status cycle_run(krylov *k, history *h, const void *origin, recurrence *state);
 
 #endif

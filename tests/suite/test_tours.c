@@ -52,11 +52,21 @@ TEST(sparse_tours_triangles_and_factors, IN_ALL_TYPES | TOUR) {
     }
 }
 
+/* A row of thousands of entries is summed in pieces, and surveyed by a whole warp. */
+TEST(sparse_tours_a_long_row, IN_ALL_TYPES | TOUR) {
+    matrix a = arrow(4500, 2300);
+    vector x = random_vector(a.cols, 1);
+    axeb_sparse *imported = import(a);
+    assert_close(multiplied(imported, x), times(a, x));
+    check_apply(imported, a);
+    set_option("precond", "jacobi");
+    check_solved(a);
+}
+
 static void check_trial(trial t) {
     check_solved(with_diagonal_times(1.5, t.a));
 }
 
-/* Some take iterations enough for a recorded batch. */
 TEST(sparse_tours_each_method, IN_ALL_TYPES | TOUR) {
     for_each_solver_on(17, check_trial);
 }

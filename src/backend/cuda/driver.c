@@ -147,7 +147,6 @@ static axeb_status equip(gpu *g) {
     g->fast_doubles = g->fast_paths && card == 90 && !g->slow_doubles;
     g->fast_halves = !portable && (card == 80 || (card >= 90 && card < 120));
     TRY(create_pool(g));
-    TRY(gpu_check(q, cudaStreamCreateWithFlags(&g->recorder, cudaStreamNonBlocking)));
     TRY(gpu_check(q, cudaMalloc(&pad, sizeof *g->pad)));
     g->pad = pad;
     return gpu_zero(q, g->pad, sizeof *g->pad);

@@ -11,12 +11,13 @@ extern "C" {
 #include "backend.h"
 #include "span.h"
 
-enum { MOST_SUMMING_BLOCKS = 2048, FINDINGS = 8 };
+enum { MOST_SUMMING_BLOCKS = 2048, MOST_PIECES = 8192, FINDINGS = 8 };
 
 /* Device memory that kernels on one queue use in turn. */
 typedef struct scratchpad {
     double partial[MOST_SUMMING_BLOCKS][3];
     double total[3];
+    scalar pieces[MOST_PIECES];
     unsigned long long findings[FINDINGS]; /* see gpu_expect_faults() */
     unsigned ticket;                       /* zero between kernels */
 } scratchpad;
@@ -37,7 +38,6 @@ typedef struct gpu {
     bool fast_halves;     /* FP16 tensor cores at well over three times that rate */
     cudaMemPool_t pool;   /* NULL if the device has no pools */
     const axeb_allocator *callers_allocator;
-    cudaStream_t recorder;
     scratchpad *pad;
     struct dense_state *dense; /* NULL before the first dense call */
     struct dense_tools *tools;

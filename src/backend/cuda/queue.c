@@ -1,4 +1,4 @@
-/* The CUDA queue: errors, memory, copies and graphs, and the table of entries. */
+/* The CUDA queue: errors, memory and copies, and the table of entries. */
 #include <stdlib.h>
 
 #include "gpu.h"
@@ -43,8 +43,6 @@ static void close_queue(queue *q) {
     if (enter(q) == AXEB_OK) {
         gpu_release_dense(g);
         (void)cudaFree(g->pad);
-        if (g->recorder)
-            (void)cudaStreamDestroy(g->recorder);
         if (g->pool)
             (void)cudaMemPoolDestroy(g->pool);
         leave(q);
@@ -131,36 +129,6 @@ axeb_status gpu_read_value_faults(queue *q, value_faults *host_faults) {
     return AXEB_OK;
 }
 
-/* ---- Graphs ---- */
-
-/* Work is captured on a stream of our own, since the default stream cannot capture. */
-static axeb_status record(queue *q, axeb_status (*enqueue)(void *), void *argument, replay **out) {
-    cudaStream_t recorder = gpu_of(q)->recorder;
-    TRY(gpu_check(q, cudaStreamBeginCapture(recorder, cudaStreamCaptureModeRelaxed)));
-    void *stream = q->stream;
-    q->stream = recorder;
-    axeb_status status = enqueue(argument);
-    q->stream = stream;
-
-    cudaGraph_t graph = NULL;
-    cudaGraphExec_t runnable = NULL;
-    cudaError_t error = cudaStreamEndCapture(recorder, &graph);
-    if (status == AXEB_OK)
-        status = gpu_check(q, error ? error : cudaGraphInstantiate(&runnable, graph, 0));
-    if (graph)
-        (void)cudaGraphDestroy(graph);
-    *out = (replay *)runnable;
-    return status;
-}
-
-static axeb_status play(queue *q, replay *r) {
-    return gpu_check(q, cudaGraphLaunch((cudaGraphExec_t)r, stream_of(q)));
-}
-
-static void replay_destroy(replay *r) {
-    (void)cudaGraphExecDestroy((cudaGraphExec_t)r);
-}
-
 const backend gpu_backend = {
     .dense = &gpu_dense_backend,
     .close = close_queue,
@@ -170,9 +138,6 @@ const backend gpu_backend = {
     .trim = trim,
     .copy = gpu_copy,
     .zero = gpu_zero,
-    .record = record,
-    .play = play,
-    .replay_destroy = replay_destroy,
 
     .norm = gpu_norm,
     .find_non_finite = gpu_find_non_finite,

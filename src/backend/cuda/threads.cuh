@@ -115,6 +115,16 @@ __device__ inline void report_fault(scratchpad *pad, int kind, int64_t place) {
 }
 
 template <class T>
+__device__ T from_lane(T x, int lane) {
+    return __shfl_sync(ALL_LANES, x, lane);
+}
+
+template <class Real>
+__device__ complex_of<Real> from_lane(complex_of<Real> x, int lane) {
+    return {from_lane(x.real(), lane), from_lane(x.imag(), lane)};
+}
+
+template <class T>
 __device__ T from_other_lane(T x, int distance) {
     return __shfl_xor_sync(ALL_LANES, x, distance);
 }

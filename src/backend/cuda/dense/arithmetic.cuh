@@ -116,13 +116,3 @@ __device__ V multiplier_of(V entry, V pivot, V inverse) {
         return entry * inverse;
     return pivot == V(0) ? entry : careful_quotient(entry, pivot);
 }
-
-template <class T>
-__device__ T from_lane(T x, int lane) {
-    return __shfl_sync(ALL_LANES, x, lane);
-}
-
-template <class Real>
-__device__ complex_of<Real> from_lane(complex_of<Real> x, int lane) {
-    return {from_lane(x.real(), lane), from_lane(x.imag(), lane)};
-}

@@ -26,27 +26,25 @@ __device__ void add_to_totals(const traits &mine, counter *totals) {
     }
 }
 
-// A row has 2^shift lanes. Whole warps stay in the loop, for the sake of the shuffles.
+// Whole warps stay in the loop, for the sake of the shuffles.
 template <axeb_type TYPE>
 __global__ void __launch_bounds__(BLOCK) survey_matrix(csr a, int shift, counter *totals) {
-    const int lanes = 1 << shift, member = threadIdx.x & (lanes - 1);
     traits mine = {};
-    for (int64_t k = thread_index(); (k - lane_index()) >> shift < a.rows; k += thread_count()) {
-        const bool exists = k >> shift < a.rows;
-        const int32_t row = exists ? int32_t(k >> shift) : 0;
-        scalar diagonal = {0, 0};
-        row_weight others = {0, 0};
-        if (exists) {
-            diagonal = diagonal_entry(TYPE, &a, row);
-            others = survey_entries(TYPE, &a, row, diagonal, member, lanes, &mine);
-        }
-        for (int distance = 1; distance < lanes; distance *= 2) {
-            others.sum += from_other_lane(others.sum, distance);
-            others.largest = fmax(others.largest, from_other_lane(others.largest, distance));
-        }
-        if (exists && member == 0)
-            survey_diagonal(TYPE, &a, row, diagonal, others, &mine);
-    }
+    for (int64_t k = thread_index(); (k - lane_index()) >> shift < a.rows; k += thread_count())
+        share_rows(a, k, shift, [&](int32_t row, bool exists, int member, int lanes) {
+            scalar diagonal = {0, 0};
+            row_weight others = {0, 0};
+            if (exists) {
+                diagonal = diagonal_entry(TYPE, &a, row);
+                others = survey_entries(TYPE, &a, row, diagonal, member, lanes, &mine);
+            }
+            for (int distance = 1; distance < lanes; distance *= 2) {
+                others.sum += from_other_lane(others.sum, distance);
+                others.largest = fmax(others.largest, from_other_lane(others.largest, distance));
+            }
+            if (exists && member == 0)
+                survey_diagonal(TYPE, &a, row, diagonal, others, &mine);
+        });
     add_to_totals(mine, totals);
 }
 

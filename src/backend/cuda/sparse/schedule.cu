@@ -42,6 +42,28 @@ struct dependencies {
     }
 };
 
+// The least level that a row may have for all but its WARP nearest entries. Those rows are earlier
+// warps', so the whole warp can wait for them.
+__device__ int32_t level_beyond_far_entries(const csr &a, half_row entries, const int32_t *level) {
+    int32_t least = 0;
+    for (int64_t k = WARP + lane_index(); k < entries.count; k += POLLED * WARP) {
+        int32_t column[POLLED], found[POLLED];
+#pragma unroll
+        for (int i = 0; i < POLLED; i++)
+            column[i] = a.columns[entries[smaller(k + i * WARP, entries.count - 1)]];
+#pragma unroll
+        for (int i = 0; i < POLLED; i++)
+            found[i] = peek(level + column[i]);
+#pragma unroll
+        for (int i = 0; i < POLLED; i++) {
+            while (found[i] < 0)
+                found[i] = peek(level + column[i]);
+            least = max(least, found[i] + 1);
+        }
+    }
+    return warp_max(least);
+}
+
 // A thread takes a row, in the order of solving, and polls the levels of the rows it needs. Rows
 // that each need the one before form a chain, and a warp settles its chains by one scan.
 __global__ void __launch_bounds__(BLOCK)
@@ -64,6 +86,14 @@ __global__ void __launch_bounds__(BLOCK)
         rest.nearest++;
 
     int32_t mine = 0;
+    for (unsigned left = __ballot_sync(ALL_LANES, entries.count > LONG_ROW); left;
+         left &= left - 1) {
+        int owner = __ffs(left) - 1;
+        int32_t least =
+            level_beyond_far_entries(a, {a, from_lane(int32_t(row), owner), upper}, level);
+        if (lane_index() == owner)
+            mine = least, rest.left = WARP;
+    }
     for (unsigned done = 0; done != ALL_LANES;) {
         if (rest.awaited < 0 && rest.left > rest.nearest)
             rest.take_ready(a, level, mine);
@@ -93,15 +123,14 @@ __global__ void __launch_bounds__(BLOCK)
 }
 
 __global__ void check_upper(csr a, int shift, const int32_t *level, level_survey *survey) {
-    int64_t row = thread_index() >> shift;
-    if (row >= a.rows)
-        return;
-    half_row entries(a, int32_t(row), true);
-    bool fits = true;
-    for (int32_t k = threadIdx.x & ((1 << shift) - 1); k < entries.count; k += 1 << shift)
-        fits &= level[a.columns[entries[k]]] > level[row];
-    if (!fits)
-        survey->misfits_upper = 0;
+    share_rows(a, thread_index(), shift, [&](int32_t row, bool exists, int member, int lanes) {
+        const half_row entries = exists ? half_row(a, row, true) : half_row();
+        bool fits = true;
+        for (int64_t k = member; k < entries.count; k += lanes)
+            fits &= level[a.columns[entries[int32_t(k)]]] > level[row];
+        if (!fits)
+            survey->misfits_upper = 0;
+    });
 }
 
 __global__ void number_rows(schedule s, bool upper, int32_t *rows) {

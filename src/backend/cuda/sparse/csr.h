@@ -8,13 +8,20 @@
 extern "C" {
 #endif
 
-enum { FOUND_BAD_OFFSET, FOUND_BAD_COLUMN, FOUND_UNSORTED, FOUND_GAP, PATTERN_FAULTS };
+enum {
+    FOUND_BAD_OFFSET,
+    FOUND_BAD_COLUMN,
+    FOUND_UNSORTED,
+    FOUND_GAP,
+    FOUND_LONG_ROW,
+    PATTERN_FAULTS
+};
 
 /* Converts the caller's indices. Reports bad offsets and columns. */
 axeb_status launch_convert_pattern(queue *q, const axeb_csr *source, numbering columns,
                                    const csr *a);
 
-/* Sets a->lower, unless a bad offset was found. Reports unsorted rows and gaps. */
+/* Sets a->lower, unless a bad offset was found. Reports unsorted rows, gaps and long rows. */
 axeb_status launch_survey_rows(queue *q, const csr *a);
 
 /* keys[p] = row * cols + column, and entries[p] = p. */

@@ -28,10 +28,9 @@ __global__ void convert_pattern(axeb_csr source, numbering columns, csr a, scrat
 __global__ void survey_rows(csr a, int shift, scratchpad *pad) {
     if (pad->findings[FOUND_BAD_OFFSET] != ~0ull)
         return;
-    int64_t row = thread_index() >> shift;
-    int lanes = 1 << shift, member = threadIdx.x & (lanes - 1), lower = 0, diagonal = 0;
-    if (row < a.rows) {
-        int64_t first = a.offsets[row], end = a.offsets[row + 1];
+    share_rows(a, thread_index(), shift, [&](int32_t row, bool exists, int member, int lanes) {
+        const int64_t first = a.offsets[row], end = exists ? a.offsets[row + 1] : first;
+        int lower = 0, diagonal = 0;
         bool sorted = true;
         for (int64_t p = first + member; p < end; p += lanes) {
             sorted &= p == first || a.columns[p - 1] < a.columns[p];
@@ -39,13 +38,15 @@ __global__ void survey_rows(csr a, int shift, scratchpad *pad) {
         }
         if (!sorted)
             report_fault(pad, FOUND_UNSORTED, row);
-    }
-    lower = lanes_sum(lower, lanes), diagonal = lanes_sum(diagonal, lanes);
-    if (row < a.rows && member == 0) {
+        lower = lanes_sum(lower, lanes), diagonal = lanes_sum(diagonal, lanes);
+        if (!exists || member != 0)
+            return;
         a.lower[row] = lower;
         if (diagonal == 0)
             report_fault(pad, FOUND_GAP, row);
-    }
+        if (end - first > larger(LONG_ROW, a.nnz / MOST_PIECES))
+            report_fault(pad, FOUND_LONG_ROW, row);
+    });
 }
 
 __global__ void key_entries(csr a, uint64_t *keys, int64_t *entries) {

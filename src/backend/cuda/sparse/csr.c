@@ -10,6 +10,7 @@ axeb_status gpu_import_pattern(queue *q, const axeb_csr *source, numbering colum
     TRY(launch_convert_pattern(q, source, columns, a));
     TRY(launch_survey_rows(q, a));
     TRY(gpu_read_faults(q, PATTERN_FAULTS, found));
+    a->has_long_rows = found[FOUND_LONG_ROW] != NOWHERE;
     *host_faults = (pattern_faults){.bad_offset = found[FOUND_BAD_OFFSET],
                                     .bad_column = found[FOUND_BAD_COLUMN],
                                     .unsorted = found[FOUND_UNSORTED],

@@ -25,6 +25,28 @@ inline int lane_shift_for(const csr *a, int each) {
     return shift;
 }
 
+constexpr int LONG_ROW = 2048;
+
+// Calls visit(row, whether it exists, the lane's number in it, its lanes) in whole warps. Thread k
+// helps with row k >> shift, and the whole warp with a row that is long for so few.
+template <class Visit>
+__device__ void share_rows(const csr &a, int64_t k, int shift, Visit visit) {
+    constexpr int LONG_SHARE = 128;
+    int lanes = 1 << shift, member = k & (lanes - 1);
+    bool exists = k >> shift < a.rows;
+    const int32_t mine = exists ? int32_t(k >> shift) : 0;
+    bool is_long = exists && a.offsets[mine + 1] - a.offsets[mine] > LONG_SHARE << shift;
+    unsigned waiting = __ballot_sync(ALL_LANES, is_long && member == 0);
+    exists &= !is_long;
+    for (int32_t row = mine;; waiting &= waiting - 1) {
+        visit(row, exists, member, lanes);
+        if (!waiting)
+            return;
+        row = from_lane(mine, __ffs(waiting) - 1);
+        exists = true, member = lane_index(), lanes = WARP;
+    }
+}
+
 // The entries of one row that lie strictly in one triangle, counted from the diagonal outward.
 struct half_row {
     int64_t nearest;
