@@ -14,6 +14,21 @@ fi
 export AXEB_TEST_DEVICE=cuda AXEB_TRANSPORT=ring
 failed=
 
+# initcheck takes an asynchronous copy at the edge of a tile for all its 16 bytes, even if it reads
+# fewer. The unaligned products make the same copies an entry at a time, and those are judged.
+has_only_wide_copies() {
+    ! grep -E '^========= +at ' "$log" | grep -qvE 'copy_later<\(int\)(2, double|4, float)>'
+}
+
+run() {
+    log=$(mktemp)
+    { "$@" 2>&1; echo "exit $?"; } | tee "$log"
+    tail -n 1 "$log" | grep -qx 'exit 0' && { [ "$tool" != initcheck ] || has_only_wide_copies; }
+    set -- $?
+    rm "$log"
+    return "$1"
+}
+
 # shellcheck disable=SC2086
 for tool; do
     sanitize="compute-sanitizer --tool $tool --error-exitcode 1 ${SANITIZER_FLAGS-}"
@@ -24,13 +39,14 @@ for tool; do
         sanitize="$sanitize --kernel-name-exclude kns=solve_tiles"
         tours="$tours -*large*"
         ;;
+    initcheck) sanitize="compute-sanitizer --tool $tool --print-limit 0 ${SANITIZER_FLAGS-}" ;;
     # It cannot count the barriers of a strip by itself.
-    synccheck) sanitize="$sanitize --num-cuda-barriers 64" ;;
+    synccheck) sanitize="$sanitize --num-cuda-barriers 256" ;;
     esac
 
     for path in fast portable; do
         echo "== $tool on the $path path"
-        AXEB_CUDA_PATH=$path $sanitize "$build/tests/test_suite" ${TOURS-$tours} ||
+        run env AXEB_CUDA_PATH=$path $sanitize "$build/tests/test_suite" ${TOURS-$tours} ||
             failed="$failed $tool/$path"
     done
 
@@ -38,7 +54,7 @@ for tool; do
     case $tool in racecheck | synccheck) continue ;; esac
     [ -z "${TOURS-}" ] && [ -x "$build/tests/test_mpi" ] || continue
     echo "== $tool on four ranks"
-    "$(dirname "$0")/mpirun.sh" 4 $sanitize "$build/tests/test_mpi" 'full_size_moves/d/gpu/2x2' \
+    run "$(dirname "$0")/mpirun.sh" 4 $sanitize "$build/tests/test_mpi" 'full_size_moves/d/gpu/2x2' \
         'full_size_gesv/d/gpu/2x2' 'sparse_tours_empty_*' || failed="$failed $tool/ranks"
 done
 

@@ -105,13 +105,13 @@ class column_group {
             factor_columns<LIVE - STEPS>(first + STEPS);
     }
 
-    // Rough keys nearly always decide, and the barrier counts the winners that they leave. If there
-    // are several, what they wrote over each other is dropped. In a block without claims, the first
-    // thread wins.
+    // Rough keys nearly always decide, and the barrier counts the winners that they leave. A warp's
+    // number rides in its key, so that only one of them writes; if there are several, that is
+    // dropped. In a block without claims, the first thread wins.
     template <int LIVE>
     __device__ void make_offer(int j) {
         claim best = claim_of(head[0], position[0], j, rivals);
-        unsigned rough = max(best.rough(), unsigned(threadIdx.x == 0)), top = 0;
+        unsigned rough = max(best.rough(), threadIdx.x == 0 ? unsigned(WARPS) : 0), top = 0;
         int chosen = 1; // a bit for the row, since an index would move x to memory
 #pragma unroll
         for (int r = 1; r < ROWS; r++) {
@@ -120,15 +120,19 @@ class column_group {
             if (mine.beats(best))
                 best = mine, chosen = 1 << r;
         }
-        shared.roughs[threadIdx.x / WARP] = greatest_in_warp(rough);
+        rough = rough / WARPS * WARPS + threadIdx.x / WARP;
+        unsigned of_my_warp = shared.roughs[threadIdx.x / WARP] = greatest_in_warp(rough);
+        bool has_earlier_equal = __ballot_sync(ALL_LANES, rough == of_my_warp)
+                                 << (WARP - 1 - lane_index()) << 1;
         __syncthreads();
 #pragma unroll
         for (unsigned of_warp : shared.roughs)
             top = max(top, of_warp);
 
         courier<V, WIDTH, LIVE> post(*last_pivot);
-        for (bool won = rough == top;; won = best.position == best_in_block(best).position) {
-            if (won)
+        for (bool won = (rough ^ top) < WARPS, writes = (rough == top) & !has_earlier_equal;;
+             writes = won = best.position == best_in_block(best).position) {
+            if (writes)
                 put_forward<LIVE>(chosen, best);
             int winners = __syncthreads_count(won);
             post.pick_up(shared.ours, shared.our_multiplier);
