@@ -76,15 +76,22 @@ __global__ void take_signs(view a) {
 template <class V, int LINES>
 __global__ void measure_lines(const V *values, int64_t count, int64_t length, int64_t line_step,
                               int64_t entry_step, const double *weights, line_measure *lines) {
+    constexpr int APART = BLOCK / LINES, BATCH = sizeof(V) > 8 ? 8 : 16;
     __shared__ line_measure parts[BLOCK];
     int64_t line = int64_t(blockIdx.x) * LINES + threadIdx.x % LINES;
     line_measure mine = {};
-#pragma unroll 8
-    for (int64_t k = threadIdx.x / LINES; k < length && line < count; k += BLOCK / LINES)
-        measure_add(&mine,
-                    modulus_of(number<V>::widen(values[line * line_step + k * entry_step])) *
-                        weight_at(weights, k),
-                    k);
+    for (int64_t first = threadIdx.x / LINES; first < length && line < count;
+         first += BATCH * APART) {
+        V x[BATCH];
+        const V *entry = values + line * line_step + first * entry_step;
+#pragma unroll
+        for (int b = 0; b < BATCH; b++, entry += APART * entry_step)
+            x[b] = first + b * APART < length ? *entry : V(0);
+#pragma unroll
+        for (int b = 0; b < BATCH; b++)
+            if (int64_t k = first + b * APART; k < length)
+                measure_add(&mine, modulus_of(number<V>::widen(x[b])) * weight_at(weights, k), k);
+    }
     parts[threadIdx.x] = mine;
     for (int half = BLOCK / 2; half >= LINES; half /= 2) {
         __syncthreads();

@@ -41,18 +41,23 @@ struct lower_system {
         }
     }
 
-    __device__ V operator()(int row, int col) const {
-        V entry = row < order ? corner[row * row_step + col * column_step] : T(0);
-        return conjugated ? conjugate(entry) : entry;
+    // Rows that do not exist repeat the last, so that no load waits for a branch.
+    __device__ const T *address(int row, int col) const {
+        return corner + min(row, order - 1) * row_step + min(col, order - 1) * column_step;
     }
-    __device__ V diagonal(int row) const { return unit || row >= order ? V(1) : (*this)(row, row); }
+    __device__ V widened(T entry) const { return conjugated ? conjugate(V(entry)) : V(entry); }
+    __device__ V operator()(int row, int col) const { return widened(*address(row, col)); }
+    __device__ V diagonal(int row) const {
+        V entry = (*this)(row, row);
+        return unit || row >= order ? V(1) : entry;
+    }
     __device__ V &side(int row, int col) const { return b[row * b_step + col * b_stride]; }
 };
 
-// Bands far from the front poll seldom, to leave the cache to the one that everything waits for.
+// x is what an earlier look found. Bands far from the front poll seldom, to leave the cache to the
+// one that everything waits for.
 template <class V>
-__device__ V await(const V *unknown, int distance) {
-    V x = peek(unknown);
+__device__ V await(const V *unknown, V x, int distance) {
     while (is_pending(x)) {
         if (distance > 2)
             __nanosleep(min(distance, 16) * 64);
@@ -97,10 +102,139 @@ __device__ V transposed_sum(V (&x)[COUNT]) {
 
 // The sums of a band's rows over the earlier bands. `posted` holds a group's unknowns row by row.
 template <class V, int COLUMNS, int BAND>
-struct band_sums {
+struct alignas(16) band_sums {
     static constexpr int SLOTS = BAND / WARP, TEAM = threads_for(BAND) / WARP, SHARE = BAND / TEAM;
 
-    V corner[BAND][BAND], parts[TEAM][COLUMNS][BAND];
+    V corner[BAND][BAND], parts[TEAM][BAND][COLUMNS];
+    alignas(16) V told[TEAM][SHARE * COLUMNS];
+
+    // From lines that lie `step` apart, of which `count` exist.
+    template <class T>
+    static __device__ void load_share(V (&entries)[SHARE][SLOTS], const lower_system<V, T> &t,
+                                      const T *line, int64_t step, int count,
+                                      const int (&offsets)[SLOTS]) {
+#pragma unroll
+        for (int k = 0; k < SHARE; k++, line = stepped(line, k < count ? step : 0))
+#pragma unroll
+            for (int s = 0; s < SLOTS; s++)
+                entries[k][s] = t.widened(line[offsets[s]]);
+        // The compiler would put off the conversions until the unknowns have come.
+        if constexpr (sizeof(V) > sizeof(T))
+            each_held<SLOTS, SHARE>(BAND, SHARE, [&](int s, int k, int) {
+                asm volatile("" : "+d"(entries[k][s]));
+            });
+    }
+
+    // The corner's rows are divided by their diagonal entries.
+    template <class T>
+    __device__ void load_corner(V (&inverse_diagonal)[SLOTS], const lower_system<V, T> &t,
+                                int top) {
+        int first = threadIdx.x / WARP * SHARE;
+        V entries[SLOTS][SHARE];
+        each_held<SLOTS, SHARE>(BAND, SHARE, [&](int s, int k, int i) {
+            entries[s][k] = t(top + i, top + min(first + k, i));
+        });
+        each_held<SLOTS, 1>(BAND, 1, [&](int s, int, int i) {
+            inverse_diagonal[s] = inverse_or_zero(t.diagonal(top + i));
+        });
+        each_held<SLOTS, SHARE>(BAND, SHARE, [&](int s, int k, int i) {
+            V entry = entries[s][k] * inverse_diagonal[s];
+            corner[first + k][i] = (first + k < i) & (top + i < t.order) ? entry : V(0);
+        });
+    }
+
+    // The lanes hold the unknowns of a warp's share of columns, row by row. Shared memory passes
+    // them round sooner than shuffles would.
+    __device__ void subtract(V (&sums)[SLOTS][COLUMNS], const V (&entries)[SHARE][SLOTS], V known) {
+        auto &unknowns = told[threadIdx.x / WARP];
+        __syncwarp();
+        if (lane_index() < SHARE * COLUMNS)
+            unknowns[lane_index()] = known;
+        __syncwarp();
+#pragma unroll
+        for (int k = 0; k < SHARE; k++)
+#pragma unroll
+            for (int c = 0; c < COLUMNS; c++) {
+                V unknown = unknowns[k * COLUMNS + c];
+#pragma unroll
+                for (int s = 0; s < SLOTS; s++)
+                    sums[s][c] = minus_product(sums[s][c], entries[k][s], unknown);
+            }
+    }
+
+    __device__ void hand_in(const V (&sums)[SLOTS][COLUMNS]) {
+        each_held<SLOTS, COLUMNS>(BAND, COLUMNS, [&](int s, int c, int i) {
+            parts[threadIdx.x / WARP][i][c] = sums[s][c];
+        });
+    }
+
+    __device__ V total(int c, int i, bool of_last_part = false) const {
+        V sums[2] = {};
+#pragma unroll
+        for (int from = 0; from < TEAM; from++)
+            if (from == TEAM - 1 || !of_last_part)
+                sums[from % 2] += parts[from][i][c];
+        return sums[0] + sums[1];
+    }
+
+    // The corner becomes minus the inverse of the triangle that it was made from.
+    __device__ void invert(const V (&inverse_diagonal)[SLOTS]) {
+        constexpr int TOGETHER = 4;
+        __syncthreads();
+#pragma unroll 1
+        for (int first = threadIdx.x / WARP * TOGETHER; first < BAND; first += TEAM * TOGETHER) {
+            V x[SLOTS][TOGETHER];
+            each_held<SLOTS, TOGETHER>(BAND, TOGETHER, [&](int s, int c, int i) {
+                x[s][c] = i == first + c ? -inverse_diagonal[s] : V(0);
+            });
+#pragma unroll
+            for (int s = 0; s < SLOTS; s++)
+#pragma unroll 1
+                for (int k = max(first, s * WARP); k < (s + 1) * WARP; k += STRIDE)
+                    substitute<BAND>(x, s, k, corner[k]);
+            __syncthreads();
+            each_held<SLOTS, TOGETHER>(
+                BAND, TOGETHER, [&](int s, int c, int i) { corner[first + c][i] = x[s][c]; });
+        }
+    }
+
+    // The totals become the band's unknowns.
+    __device__ void apply_inverse(bool of_last_part) {
+        int first = threadIdx.x / WARP * SHARE, lane = lane_index();
+        V known = lane < SHARE * COLUMNS
+                      ? total(lane % COLUMNS, first + lane / COLUMNS, of_last_part)
+                      : V(0);
+        V entries[SHARE][SLOTS], sums[SLOTS][COLUMNS] = {};
+        each_held<SLOTS, SHARE>(BAND, SHARE, [&](int s, int k, int i) {
+            entries[k][s] = s < first / WARP ? V(0) : corner[first + k][i];
+        });
+        subtract(sums, entries, known);
+        __syncthreads();
+        hand_in(sums);
+        __syncthreads();
+    }
+
+    // A warp solves for one column, and once more if a number left its range.
+    template <class T>
+    __device__ void substitute_for(V (&x)[SLOTS][1], int c, const V (&inverse_diagonal)[SLOTS],
+                                   const lower_system<V, T> &t, int top) const {
+        V rest[SLOTS][1];
+        each_held<SLOTS, 1>(BAND, 1, [&](int s, int, int i) {
+            rest[s][0] = total(c, i, t.is_transposed);
+            x[s][0] = rest[s][0] * inverse_diagonal[s];
+        });
+#pragma unroll
+        for (int k = 0; k < BAND; k += STRIDE)
+            substitute<BAND>(x, k / WARP, k, corner[k]);
+        bool extreme = false;
+        each_held<SLOTS, 1>(t.order - top, 1, [&](int s, int, int) {
+            extreme |= (inverse_diagonal[s] == V(0)) | !is_finite(x[s][0]);
+        });
+        if (__any_sync(ALL_LANES, extreme)) {
+            substitute_carefully(rest, t, top);
+            memcpy(x, rest, sizeof x);
+        }
+    }
 
     // Where rows are neighbours in memory, lanes take them, and each warp some columns.
     template <class T>
@@ -110,27 +244,17 @@ struct band_sums {
         each_held<SLOTS, COLUMNS>(
             warp == 0 ? t.order - band * BAND : 0, t.columns,
             [&](int s, int c, int i) { sums[s][c] = t.side(band * BAND + i, c); });
-        for (int earlier = 0; earlier < band; earlier++) {
-            int first = earlier * BAND + warp * SHARE;
-            V entries[SHARE][SLOTS];
+        int first = warp * SHARE, offsets[SLOTS];
 #pragma unroll
-            for (int k = 0; k < SHARE; k++)
-#pragma unroll
-                for (int s = 0; s < SLOTS; s++)
-                    entries[k][s] = t(band * BAND + s * WARP + lane, first + k);
-            V known = await(posted + first * COLUMNS + lane % (SHARE * COLUMNS), band - earlier);
-#pragma unroll
-            for (int k = 0; k < SHARE; k++)
-#pragma unroll
-                for (int c = 0; c < COLUMNS; c++) {
-                    V unknown = from_lane(known, k * COLUMNS + c);
-#pragma unroll
-                    for (int s = 0; s < SLOTS; s++)
-                        sums[s][c] = minus_product(sums[s][c], entries[k][s], unknown);
-                }
+        for (int s = 0; s < SLOTS; s++)
+            offsets[s] = t.address(band * BAND + s * WARP + lane, 0) - t.address(band * BAND, 0);
+        posted += lane % (SHARE * COLUMNS);
+        for (int earlier = 0; earlier < band; earlier++, first += BAND) {
+            V entries[SHARE][SLOTS], seen = peek(posted + first * COLUMNS);
+            load_share(entries, t, t.address(band * BAND, first), t.column_step, SHARE, offsets);
+            subtract(sums, entries, await(posted + first * COLUMNS, seen, band - earlier));
         }
-        each_held<SLOTS, COLUMNS>(BAND, COLUMNS,
-                                  [&](int s, int c, int i) { parts[warp][c][i] = sums[s][c]; });
+        hand_in(sums);
     }
 
     // Where columns are, lanes take those, and each warp some rows. So every warp needs all of a
@@ -145,28 +269,28 @@ struct band_sums {
             for (int i = 0; i < SHARE; i++)
                 sums[c][i] =
                     lane == i && c < t.columns && first + i < t.order ? t.side(first + i, c) : V(0);
-        for (int earlier = 0; earlier < band; earlier++) {
-            V entries[SLOTS][SHARE];
+        int offsets[SLOTS], k = threadIdx.x % (BAND * COLUMNS);
 #pragma unroll
-            for (int s = 0; s < SLOTS; s++)
-#pragma unroll
-                for (int i = 0; i < SHARE; i++)
-                    entries[s][i] = t(first + i, earlier * BAND + s * WARP + lane);
+        for (int s = 0; s < SLOTS; s++)
+            offsets[s] = (s * WARP + lane) * t.column_step;
+        for (int earlier = 0; earlier < band; earlier++, posted += BAND * COLUMNS) {
+            V entries[SHARE][SLOTS], seen = peek(posted + k);
+            load_share(entries, t, t.address(first, earlier * BAND), t.row_step, t.order - first,
+                       offsets);
             auto &known = parts[earlier % 2];
-            if (int k = threadIdx.x; k < BAND * COLUMNS)
-                known[k % COLUMNS][k / COLUMNS] =
-                    await(posted + earlier * BAND * COLUMNS + k, band - earlier);
+            if (k == threadIdx.x)
+                known[k / COLUMNS][k % COLUMNS] = await(posted + k, seen, band - earlier);
             __syncthreads();
             each_held<SLOTS, COLUMNS>(BAND, COLUMNS, [&](int s, int c, int k) {
 #pragma unroll
                 for (int i = 0; i < SHARE; i++)
-                    sums[c][i] = minus_product(sums[c][i], entries[s][i], known[c][k]);
+                    sums[c][i] = minus_product(sums[c][i], entries[i][s], known[k][c]);
             });
         }
 #pragma unroll
         for (int c = 0; c < COLUMNS; c++)
             if (V total = transposed_sum(sums[c]); lane < SHARE)
-                parts[TEAM - 1][c][top + lane] = total;
+                parts[TEAM - 1][top + lane][c] = total;
     }
 };
 
@@ -181,56 +305,48 @@ __global__ void __launch_bounds__(threads_for(BAND), BAND == TALL_BAND          
     auto &shared = *reinterpret_cast<sums *>(memory);
     int groups = COLUMNS == 1 ? 1 : divide_up(t.columns, COLUMNS), number = take_ticket(ticket);
     int band = number / groups, group = number % groups, top = band * BAND;
-    int warp = threadIdx.x / WARP, lane = lane_index();
+    int warp = threadIdx.x / WARP;
     t.b += int64_t(group) * COLUMNS * t.b_stride, t.columns -= group * COLUMNS;
     posted += int64_t(group) * COLUMNS * t.order;
 
-    // The corner's rows are divided by their diagonal entries beforehand.
     V inverse[SLOTS];
-#pragma unroll
-    for (int s = 0; s < SLOTS; s++) {
-        int i = s * WARP + lane, row = top + i;
-        inverse[s] = inverse_or_zero(t.diagonal(row));
-#pragma unroll 4
-        for (int k = warp; k < BAND; k += sums::TEAM)
-            shared.corner[k][i] = k < i ? t(row, top + k) * inverse[s] : V(0);
-    }
+    shared.load_corner(inverse, t, top);
 
+    // An inverse is quicker than substitution, and harmless with twice the digits of its triangle.
+    constexpr bool INVERTS = sizeof(V) > sizeof(T);
+    if constexpr (INVERTS)
+        shared.invert(inverse);
+
+    follow_last_kernel();
     if (t.is_transposed)
         shared.add_across(t, band, posted);
     else
         shared.add_down(t, band, posted);
     __syncthreads();
-    if (warp >= COLUMNS)
-        return;
 
-    // Each of the first warps now solves for one column, and once more if a number left its range.
-    V rest[SLOTS][1] = {}, x[SLOTS][1];
-#pragma unroll
-    for (int s = 0; s < SLOTS; s++) {
-#pragma unroll
-        for (int from = 0; from < sums::TEAM; from++)
-            if (from == sums::TEAM - 1 || !t.is_transposed)
-                rest[s][0] += shared.parts[from][warp][s * WARP + lane];
-        x[s][0] = rest[s][0] * inverse[s];
-    }
-#pragma unroll
-    for (int k = 0; k < BAND; k += STRIDE)
-        substitute<BAND>(x, k / WARP, k, shared.corner[k]);
-    bool extreme = false;
-#pragma unroll
-    for (int s = 0; s < SLOTS; s++)
-        extreme |= (inverse[s] == V(0)) | !is_finite(x[s][0]);
-    if (__any_sync(ALL_LANES, extreme)) {
-        substitute_carefully(rest, t, top);
-        memcpy(x, rest, sizeof x);
-    }
-    each_held<SLOTS, 1>(t.order - top, 1, [&](int s, int, int i) {
+    auto publish = [&](int i, int c, V x) {
         if (top + BAND < t.order)
-            post(posted + (top + i) * COLUMNS + warp, x[s][0]);
-        if (warp < t.columns)
-            t.side(top + i, warp) = x[s][0];
-    });
+            post(posted + (top + i) * COLUMNS + c, x);
+        if (c < t.columns && top + i < t.order)
+            t.side(top + i, c) = x;
+    };
+    if constexpr (INVERTS) {
+        shared.apply_inverse(t.is_transposed);
+        if (int i = threadIdx.x / COLUMNS, c = threadIdx.x % COLUMNS; i < BAND)
+            publish(i, c, shared.total(c, i));
+    } else if (warp < COLUMNS) {
+        V x[SLOTS][1];
+        shared.substitute_for(x, warp, inverse, t, top);
+        each_held<SLOTS, 1>(BAND, 1, [&](int s, int, int i) { publish(i, warp, x[s][0]); });
+    }
+}
+
+// A kernel does this, so that the solve can be launched and make ready meanwhile.
+template <class V>
+__global__ void make_all_pending(V *posted, int64_t count) {
+    follow_last_kernel();
+    if (thread_index() < count)
+        make_pending(posted + thread_index());
 }
 
 template <int COLUMNS, class V, class T, int BAND = BAND_OF<V>>
@@ -241,13 +357,13 @@ axeb_status solve_at_once(queue *q, lower_system<V, T> t) {
             sizeof(band_sums<V, COLUMNS, TALL_BAND>) < gpu_of(q)->shared_bytes)
             return solve_at_once<COLUMNS, V, T, TALL_BAND>(q, t);
     int64_t bands = divide_up(t.order, BAND), groups = divide_up(t.columns, COLUMNS);
-    void *posted = tools_of(q)->scratch;
-    grid shape = {bands * groups, threads_for(BAND)};
+    int64_t unknowns = bands > 1 ? groups * t.order * COLUMNS : 0;
+    auto posted = static_cast<V *>(tools_of(q)->scratch);
+    grid shape = {bands * groups, threads_for(BAND), unknowns > 0};
     shape.shared_bytes = sizeof(band_sums<V, COLUMNS, BAND>);
     if (BAND == TALL_BAND)
         TRY(allow_shared_memory(q, solve<V, T, COLUMNS, BAND>, shape.shared_bytes));
-    if (bands > 1)
-        TRY(gpu_fill_ones(q, posted, groups * t.order * COLUMNS * sizeof(V)));
+    TRY(launch(q, early(grid{divide_up(unknowns, BLOCK)}), make_all_pending<V>, posted, unknowns));
     return launch(q, shape, solve<V, T, COLUMNS, BAND>, t, posted, &gpu_of(q)->pad->ticket);
 }
 
