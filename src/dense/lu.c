@@ -12,6 +12,7 @@ typedef struct factoring {
     int64_t steps;
     lu_settings settings;
     int64_t settled; /* the columns before this have had the swaps of the steps before it */
+    int64_t upright; /* the square from this row and column on is stored transposed */
 } factoring;
 
 typedef struct panel {
@@ -40,8 +41,10 @@ static axeb_status swap_rows(factoring *f, span steps, span columns, queue *q) {
 }
 
 static axeb_status eliminate(const factoring *f, span factored, span columns, swaps s, queue *q) {
-    return f->dense->update(q, view_below(f->a, factored.begin, factored),
-                            view_below(f->a, factored.begin, columns), s);
+    view l = view_below(f->a, factored.begin, factored);
+    view b = view_below(f->a, factored.begin, columns);
+    return columns.end > f->upright ? f->dense->update_transposed(q, l, b, s)
+                                    : f->dense->update(q, l, b, s);
 }
 
 /* Recursion turns most of a panel's work into matrix products. */
@@ -95,6 +98,18 @@ static bool is_time_to_settle(const factoring *f, const panel *p, const panel *n
     return p->columns.end - f->settled >= interval || next->columns.end == f->steps;
 }
 
+/* Leaves what lies beyond a panel transposed, if that pays, and all else upright. */
+static axeb_status transpose_beyond(factoring *f, const panel *p, queue *q) {
+    bool may = f->pivots && f->a.rows == f->a.cols && !f->settings.block && !f->settings.profile;
+    int64_t was = f->upright;
+    f->upright = may && p->plan.transposing_pays ? p->columns.end : f->a.cols;
+    span border = {smaller(was, f->upright), larger(was, f->upright)};
+    if (span_length(border) == 0)
+        return AXEB_OK;
+    return f->dense->transpose_border(q, view_from_diagonal(f->a, border.begin),
+                                      span_length(border));
+}
+
 /* The next panel's columns are updated first, and the rest while that panel is factored. An update
  * would crowd out a panel that everything waits for, so then it starts later. */
 static axeb_status update_ahead(factoring *f, const panel *p, const panel *next,
@@ -116,8 +131,9 @@ static axeb_status factor_in_lanes(void *argument, queue *const lanes[LANES]) {
     bool bulk_is_busy = false;
     for (panel p = panel_at(f, urgent, 0), next; p.columns.begin < f->steps; p = next) {
         next = panel_at(f, urgent, p.columns.end);
+        TRY(transpose_beyond(f, &next, lanes[BULK]));
         TRY(factor_panel(f, &p, urgent));
-        if (bulk_is_busy)
+        if (bulk_is_busy || f->upright < f->a.cols)
             TRY(f->dense->follow(urgent, lanes[BULK]));
         TRY(pacer_step(&pace, urgent, factor_flops(view_from_diagonal(f->a, p.columns.begin))));
         bulk_is_busy = !p.plan.no_look_ahead;
@@ -135,7 +151,8 @@ static axeb_status factor_in_lanes(void *argument, queue *const lanes[LANES]) {
 }
 
 static factoring factoring_of(const queue *q, view a, int32_t *pivots, lu_settings settings) {
-    return (factoring){q->backend->dense, a, pivots, smaller(a.rows, a.cols), .settings = settings};
+    return (factoring){q->backend->dense,       a,        pivots,
+                       smaller(a.rows, a.cols), settings, .upright = a.cols};
 }
 
 axeb_status lu_factor(queue *q, view a, int32_t *pivots, lu_settings settings) {

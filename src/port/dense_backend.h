@@ -24,14 +24,14 @@ typedef struct swaps {
 /* How a back end likes to take the next step of an LU. */
 typedef struct lu_plan {
     int64_t panel_width;
-    int64_t
-        first_width; /* if not 0, widths double from this, since nothing overlaps the first panel */
-    int64_t strip_width;  /* the most that factor_strip() takes at this height or less */
-    bool panel_bound;     /* the panel takes longer than the update, so the device has time spare */
-    bool no_look_ahead;   /* the update is over sooner than another lane could take it */
-    bool narrowing_pays;  /* factors in single precision save more time than refinement takes */
-    bool splitting_pays;  /* and overlap_splitting() then saves more */
-    int64_t wide_columns; /* so many in double precision can be solved for with single factors */
+    int64_t first_width;   /* if not 0, widths double from this: nothing overlaps the first panel */
+    int64_t strip_width;   /* the most that factor_strip() takes at this height or less */
+    bool panel_bound;      /* the panel takes longer than the update, so the device has time left */
+    bool no_look_ahead;    /* the update is over sooner than another lane could take it */
+    bool transposing_pays; /* swaps cost less if what lies beyond the panel is stored transposed */
+    bool narrowing_pays;   /* factors in single precision save more time than refinement takes */
+    bool splitting_pays;   /* and overlap_splitting() then saves more */
+    int64_t wide_columns;  /* so many in double precision can be solved for with single factors */
 } lu_plan;
 
 /* Memory that is lent for a while. It aligns as the heap's blocks do. */
@@ -179,6 +179,11 @@ struct dense_backend {
     axeb_status (*update)(queue *q, view l, view b, swaps s);
     /* Any row of `a` may be named. `backward` takes the steps from last to first. */
     axeb_status (*swap_rows)(queue *q, view a, swaps s, bool backward);
+    /* These two are for the bulk lane, and NULL where no plan has `transposing_pays`. The first
+     * exchanges the first `width` rows of a square with its first columns. The second is update(),
+     * with swaps and a plan's width, where the last b.cols rows of b are stored transposed. */
+    axeb_status (*transpose_border)(queue *q, view square, int64_t width);
+    axeb_status (*update_transposed)(queue *q, view l, view b, swaps s);
 
     /* ---- QR. The queue and all lanes but the idle one take these. ---- */
 
@@ -217,7 +222,7 @@ struct dense_backend {
     /* ---- Solves ---- */
 
     /* b = op(T)^-1 b, for that triangle of square `t`. It has b's type, except as a plan's
-     * `wide_columns` allows. */
+     * `wide_columns` allows; b may then be only as accurate as in single precision. */
     axeb_status (*solve_triangle)(queue *q, view t, axeb_triangle triangle, axeb_op op, view b);
     /* Divides each entry by its modulus. Zero becomes one. */
     axeb_status (*keep_signs)(queue *q, view a);

@@ -13,6 +13,7 @@ static lu_plan plan(const queue *q, axeb_type type, int64_t rows, int64_t cols) 
                      .strip_width = checking.strip_width,
                      .panel_bound = rows <= checking.panel_bound_rows,
                      .no_look_ahead = rows <= 3 * checking.panel_width,
+                     .transposing_pays = type == AXEB_FLOAT && rows > 5 * checking.panel_width,
                      .narrowing_pays = checking.narrowing_rows && rows >= checking.narrowing_rows,
                      .splitting_pays = rows > 3 * checking.panel_width,
                      .wide_columns = type == AXEB_FLOAT ? checking.wide_columns : 0};
@@ -121,6 +122,18 @@ static axeb_status launch_if(bool shapes_fit, queue *q, kernel k) {
 
 static bool is_square(view a, int64_t order) {
     return a.rows == order && a.cols == order;
+}
+
+static axeb_status transpose_border(queue *q, view square, int64_t width) {
+    return launch_if(is_square(square, larger(width, square.rows)), q,
+                     (kernel){TRANSPOSE_BORDER, .a = square, .choice = width});
+}
+
+static axeb_status update_transposed(queue *q, view l, view b, swaps s) {
+    view square = view_rows(b, (span){b.rows - b.cols, b.rows});
+    TRY(transpose_border(q, square, b.cols));
+    TRY(update(q, l, b, s));
+    return transpose_border(q, square, b.cols);
 }
 
 static bool is_gram(view g, int64_t order) {
@@ -245,6 +258,8 @@ const dense_backend deferred_dense = {
     .factor_strip = factor_strip,
     .update = update,
     .swap_rows = swap_rows,
+    .transpose_border = transpose_border,
+    .update_transposed = update_transposed,
     .plan_qr = plan_qr,
     .reflect_strip = reflect_strip,
     .form_t = form_t,

@@ -1,6 +1,7 @@
 #include "kernels.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The CPU takes only a triangle of b's own type. */
 static axeb_status solve_triangle(queue *cpu, view t, axeb_triangle triangle, axeb_op op, view b) {
@@ -15,6 +16,18 @@ static axeb_status solve_triangle(queue *cpu, view t, axeb_triangle triangle, ax
         status = dense->solve_triangle(cpu, wide, triangle, op, b);
     free(wide.values);
     return status;
+}
+
+static axeb_status transpose_border(view square, int64_t width) {
+    size_t size = type_size(square.type);
+    for (int64_t i = 0; i < width; i++)
+        for (int64_t j = i + 1; j < square.cols; j++) {
+            void *above = view_part(square, i, j, 1, 1).values;
+            void *below = view_part(square, j, i, 1, 1).values;
+            scalar held;
+            memcpy(&held, above, size), memcpy(above, below, size), memcpy(below, &held, size);
+        }
+    return AXEB_OK;
 }
 
 static axeb_status run_on(queue *cpu, const kernel *k) {
@@ -43,6 +56,8 @@ static axeb_status run_on(queue *cpu, const kernel *k) {
         return dense->update(cpu, k->a, k->b, k->swaps);
     case SWAP_ROWS:
         return dense->swap_rows(cpu, k->a, k->swaps, k->choice);
+    case TRANSPOSE_BORDER:
+        return transpose_border(k->a, k->choice);
     case REFLECT_STRIP:
         return dense->reflect_strip(cpu, k->a, k->tau, k->b);
     case FORM_T:

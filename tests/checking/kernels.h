@@ -14,6 +14,7 @@ typedef enum kernel_name {
     FACTOR_STRIP,
     UPDATE,
     SWAP_ROWS,
+    TRANSPOSE_BORDER,
     REFLECT_STRIP,
     FORM_T,
     GRAM,

@@ -34,6 +34,14 @@ TEST(lu_refine_splits_large_products, IN_DOUBLE_TYPES | ON_A_GPU) {
     check_twice(grade(random_dense(odd, odd, 1), -200, 20, 0), (layout){.before = 1});
 }
 
+/* What lies beyond the next panel is transposed while 8192 rows are left. Its swaps reach the
+ * lower rows more than once, or not at all. */
+TEST(lu_refine_swaps_in_a_large_transposed_trailing_matrix, IN_DOUBLE | ON_A_GPU) {
+    set_option("method", "refine");
+    check_twice(random_dense(10301, 10301, 1), PLAINLY);
+    check_twice(dominant(9216, 9216), PLAINLY);
+}
+
 /* The last column of U grows to 2^20, which single precision holds and half precision does not. */
 TEST(lu_refine_survives_growth_beyond_half_precision_in_large_products, IN_DOUBLE | ON_A_GPU) {
     enum { N = 2304, GROWTH = 21 };

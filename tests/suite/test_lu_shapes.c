@@ -170,3 +170,22 @@ TEST(lu_gives_the_same_bits_twice, IN_ALL_TYPES) {
                 difference(getrs(op, first, b, PLAINLY).x, getrs(op, first, b, PLAINLY).x));
     }
 }
+
+static dense with_imaginary_parts_times(double factor, dense a) {
+    dense scaled = copy_of(a);
+    for (int64_t j = 0; j < a.cols; j++)
+        for (int64_t i = 0; i < a.rows; i++)
+            put(scaled, i, j, creal(get(a, i, j)) + I * (factor * cimag(get(a, i, j))));
+    return scaled;
+}
+
+/* A derivative by a complex step needs that, and the usual way to save a real product loses it. */
+TEST(lu_factors_are_linear_in_tiny_imaginary_parts,
+     1 << AXEB_COMPLEX_FLOAT | 1 << AXEB_COMPLEX_DOUBLE | NATIVE_ARRAYS | GPU_ONLY) {
+    dense a = random_dense(1100, 1100, 1);
+    set_option("block", "512");
+    factors one = getrf(with_imaginary_parts_times(0x1p-70, a), PLAINLY);
+    factors other = getrf(with_imaginary_parts_times(0x1p-80, a), PLAINLY);
+    assert_true(cimag(get(one.lu, a.rows - 1, a.cols - 1)) != 0);
+    assert_flawless(difference(with_imaginary_parts_times(0x1p10, other.lu), one.lu));
+}

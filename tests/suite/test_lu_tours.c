@@ -66,8 +66,8 @@ TEST(lu_tours_look_ahead_in_a_large_matrix, IN_ALL_TYPES | TOUR) {
     check_probed(random_dense(n, n, 1), PLAINLY);
 }
 
-/* Unaligned doubles have a tile of their own from 512 terms on. */
-TEST(lu_tours_a_large_product_of_many_terms, IN_DOUBLE | TOUR) {
+/* Unaligned doubles and complex ones have tiles of their own from 512 terms on. */
+TEST(lu_tours_a_large_product_of_many_terms, IN_DOUBLE_TYPES | TOUR) {
     set_option("block", "512");
     check_random_getrf(642, 4800, (layout){.before = 1});
 }
@@ -81,9 +81,10 @@ TEST(lu_tours_large_solves_of_floats, 1 << AXEB_FLOAT | TOUR) {
     assert_flawless(flaw_in_solution(getrs(AXEB_TRANSPOSE, f, b, PLAINLY).x, AXEB_TRANSPOSE, a, b));
 }
 
-/* Split products, and if it is real, tall bands in double arithmetic. */
+/* Split products, and if it is real, a transposed trailing matrix and tall bands in double
+ * arithmetic. */
 TEST(lu_tours_refinement_of_a_large_system, IN_DOUBLE_TYPES | TOUR) {
-    int64_t n = type_is_complex() ? 1280 : 4100;
+    int64_t n = type_is_complex() ? 1280 : 8900;
     dense a = random_dense(n, n, 1), b = random_dense(n, 1, 2);
     set_option("method", "refine");
     check_refined(solve_with_kept(new_dense_solver(placed(a)), AXEB_PLAIN, b), AXEB_PLAIN, a, b);

@@ -103,6 +103,13 @@ axeb_status blas_multiply(queue *q, view c, assignment how, multiplicand a, mult
                      constant(c.type, how == GAINS || how == LOSES), c.values, c.stride));
 }
 
+axeb_status blas_subtract(queue *q, view l, view u, folded c) {
+    multiplicand below = {view_rows(l, (span){c.upper.rows, l.rows}), AXEB_TRANSPOSE};
+    TRY(blas_multiply(q, c.upper, LOSES, as_it_is(view_rows(l, (span){0, c.upper.rows})),
+                      as_it_is(u)));
+    return blas_multiply(q, c.lower, LOSES, (multiplicand){u, AXEB_TRANSPOSE}, below);
+}
+
 axeb_status blas_divide_by_upper(queue *q, view a, view u) {
     blas *library = tools_of(q)->blas;
     TRY(use_stream(q, library));

@@ -49,7 +49,17 @@ static void prefer_pairs(const blas_halves *lt, cublasLtHandle_t handle, descrip
         *way = paired;
 }
 
-axeb_status blas_add_halves(queue *q, view c, float alpha, view a, view b) {
+static bool transpose_factors(const blas_halves *lt, description *d) {
+    const int32_t op = CUBLAS_OP_T;
+    return !lt->set_product(&d->product, CUBLASLT_MATMUL_DESC_TRANSA, &op, sizeof op) &&
+           !lt->set_product(&d->product, CUBLASLT_MATMUL_DESC_TRANSB, &op, sizeof op);
+}
+
+axeb_status blas_add_halves(queue *q, multiplicand target, float alpha, view left, view right) {
+    bool plain = target.op == AXEB_PLAIN;
+    view c = target.a, a = plain ? left : right, b = plain ? right : left;
+    if (view_is_empty(c))
+        return AXEB_OK;
     const blas *library = tools_of(q)->blas;
     const blas_halves *lt = &library->halves;
     cublasLtHandle_t handle = (cublasLtHandle_t)library->handle;
@@ -57,7 +67,7 @@ axeb_status blas_add_halves(queue *q, view c, float alpha, view a, view b) {
     description d;
     cublasLtMatmulHeuristicResult_t best;
     int found = 0;
-    if (describe(lt, gpu_of(q), c, a, b, &d))
+    if (describe(lt, gpu_of(q), c, a, b, &d) && (plain || transpose_factors(lt, &d)))
         TRY(blas_check(q, lt->find_ways(handle, &d.product, &d.a, &d.b, &d.c, &d.c, &d.wishes, 1,
                                         &best, &found)));
     if (found == 0)

@@ -35,9 +35,9 @@ axeb_status blas_multiply(queue *q, view c, assignment how, multiplicand a, mult
 axeb_status blas_divide_by_upper(queue *q, view a, view u);
 axeb_status blas_multiply_by_upper(queue *q, view a, view u);
 
-/* c += alpha a b, for real c in single precision. Whatever their tags, a and b hold FP16 numbers,
- * in columns that align to 128 bytes. */
-axeb_status blas_add_halves(queue *q, view c, float alpha, view a, view b);
+/* op(c) += alpha a b, for real c in single precision. Whatever their tags, a and b hold FP16
+ * numbers, in columns that align to 128 bytes. */
+axeb_status blas_add_halves(queue *q, multiplicand c, float alpha, view a, view b);
 
 /* ---- All of a GPU but the multiprocessors of one cluster ---- */
 
@@ -76,8 +76,25 @@ axeb_status solve_wide_row(queue *q, view l, view b);
 /* c -= a b, by cuBLAS or a kernel of our own. */
 axeb_status subtract_in_update(queue *q, view a, view b, view c);
 
-/* The same for a lane with room, in single precision. */
-axeb_status subtract_by_halves(queue *q, view l, view u, view c);
+/* A matrix whose lower rows are stored transposed. Only one of floats has such rows. */
+typedef struct folded {
+    view upper, lower;
+} folded;
+
+static inline folded fold_at(view a, int64_t row) {
+    folded f = {view_part(a, 0, 0, row, a.cols), view_part(a, row, 0, a.cols, a.rows - row)};
+    return f;
+}
+
+/* c -= l u by cuBLAS, and the same by FP16 halves for a lane with room, in single precision. */
+axeb_status blas_subtract(queue *q, view l, view u, folded c);
+axeb_status subtract_by_halves(queue *q, view l, view u, folded c);
+
+/* The steps are those of a plan's panel, among the upper rows. The matrix has at most so many rows.
+ */
+enum { MOST_JOINED_ROWS = SCRATCH_BYTES / 64 };
+axeb_status swap_folded_rows(queue *q, folded a, swaps s);
+axeb_status exchange_rows_with_columns(queue *q, view rows, view columns, const int *partners);
 
 /* ---- Entries of struct dense_backend ---- */
 
@@ -88,6 +105,8 @@ lu_plan gpu_plan(const queue *q, axeb_type type, int64_t rows, int64_t cols);
 axeb_status gpu_factor_strip(queue *q, view panel, span strip, swaps s);
 axeb_status gpu_update(queue *q, view l, view b, swaps s);
 axeb_status gpu_swap_rows(queue *q, view a, swaps s, bool backward);
+axeb_status gpu_transpose_border(queue *q, view square, int64_t width);
+axeb_status gpu_update_transposed(queue *q, view l, view b, swaps s);
 
 int64_t gpu_wide_columns(const queue *q, axeb_type type, int64_t order);
 axeb_status gpu_solve_triangle(queue *q, view t, axeb_triangle triangle, axeb_op op, view b);

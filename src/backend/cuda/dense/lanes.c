@@ -236,6 +236,8 @@ const dense_backend gpu_dense_backend = {
     .factor_strip = gpu_factor_strip,
     .update = gpu_update,
     .swap_rows = gpu_swap_rows,
+    .transpose_border = gpu_transpose_border,
+    .update_transposed = gpu_update_transposed,
 
     .plan_qr = gpu_plan_qr,
     .reflect_strip = gpu_reflect_strip,

@@ -1,36 +1,20 @@
 // C -= A B on the FP64 tensor cores of compute capability 9.0, for the updates that cuBLAS is slow
-// at: small ones, single precision, and doubles whose columns do not align to 16 bytes. A complex
-// matrix is taken as a real one of twice the height, where an entry of A stands for [re -im; im
-// re].
+// at: small ones, complex ones, single precision, and doubles whose columns do not align to 16
+// bytes.
 #include "copies.cuh"
-#include "tensor.cuh"
+#include "warp_sums.cuh"
 
 namespace {
 
-constexpr int DEPTH = 16, STAGES = 4;
+constexpr int STAGES = 4;
 constexpr int64_t SMALL_PRODUCT = 1 << 19, DEEP_PRODUCT = 512;
-
-// A block's tile, in warps and in each warp's 16 x 8 fragments.
-template <int WARPS_DOWN_, int WARPS_ACROSS, int DOWN_, int ACROSS_>
-struct tiling {
-    static constexpr int WARPS_DOWN = WARPS_DOWN_, DOWN = DOWN_, ACROSS = ACROSS_;
-    static constexpr int THREADS = WARPS_DOWN * WARPS_ACROSS * WARP;
-    static constexpr int ROWS = WARPS_DOWN * DOWN * 16, COLS = WARPS_ACROSS * ACROSS * 8;
-    static constexpr bool IS_SMALL = DOWN == 1;
-};
 
 using small_tile = tiling<2, 2, 1, 2>;
 using medium_tile = tiling<2, 2, 4, 4>;
 using large_tile = tiling<2, 4, 4, 4>;
 
-// DEPTH terms of the sum for one tile. A is padded and B is shuffled so that no banks conflict.
-template <class Real, int PARTS, class Tile>
-struct alignas(16) stage {
-    Real a[DEPTH / PARTS][Tile::ROWS + PARTS * 16 / sizeof(Real)];
-    Real b[Tile::COLS][DEPTH];
-
-    __device__ Real &b_at(int k, int col) { return b[col][k ^ (col * int(sizeof(Real)) & 8)]; }
-};
+// It is narrower, to leave registers for a third sum.
+using complex_tile = tiling<2, 2, 4, 3>;
 
 template <class Real, class Tile>
 using tile_sums = Real[Tile::COLS][Tile::ROWS + 16 / sizeof(Real)];
@@ -61,9 +45,6 @@ class tile_product {
         int first = blockIdx.x / per_band * BAND, height = min(BAND, tiles_down - first);
         top = (first + blockIdx.x % per_band % height) * Tile::ROWS;
         left = blockIdx.x % per_band / height * Tile::COLS;
-        int warp = threadIdx.x / WARP;
-        row = warp % Tile::WARPS_DOWN * Tile::DOWN * 16 + lane_index() / 4 * 2;
-        col = warp / Tile::WARPS_DOWN * Tile::ACROSS * 8;
     }
 
     // A small tile is wanted soon, and has registers to spare for C.
@@ -97,31 +78,25 @@ class tile_product {
     const operands<Real> &m;
     stage *stages;
     int top, left; // of the tile
-    int row, col;  // within it: this lane's first pair of rows, and this warp's first column
-    double sums[Tile::DOWN][Tile::ACROSS][4] = {};
-
-    // Any numbering of rows and terms serves, so a lane's are neighbours, which one load brings.
-    struct fragments {
-        pair a[Tile::DOWN][2], b[Tile::ACROSS];
-    };
+    std::conditional_t<std::is_same_v<Tile, complex_tile>, gauss_sums<Tile>, plain_sums<Tile>> sums;
 
     // Half of a stage is held back, to keep the tensor cores busy while the next is loaded.
     __device__ void add_up() {
-        fragments held;
+        half_stage<Real, PARTS, Tile> first, held;
         auto take_step = [&](int s, bool holds) {
             await_copies<STAGES - 2>();
-            fragments first = fragments_of(stages[s % unsigned(STAGES)], 0);
+            first.load(stages[s % unsigned(STAGES)], 0);
             if (holds)
-                multiply(held);
-            held = fragments_of(stages[s % unsigned(STAGES)], DEPTH / 2);
+                sums.add(held);
+            held.load(stages[s % unsigned(STAGES)], 1);
             fetch(s + STAGES - 1);
-            multiply(first);
+            sums.add(first);
         };
         take_step(0, false);
 #pragma unroll 1
         for (int s = 1; s * DEPTH < m.b.rows; s++)
             take_step(s, true);
-        multiply(held);
+        sums.add(held);
         await_copies<0>();
     }
 
@@ -148,32 +123,9 @@ class tile_product {
 #pragma unroll
         for (int turn = 0; turn < Tile::COLS;
              turn += B_APART, from = stepped(from, B_APART * m.b.stride))
-            copy_later<RUN>(&to.b_at(k, j) + turn * DEPTH, from, turn < columns ? run : 0);
+            if (turn + B_APART <= Tile::COLS || turn + j < Tile::COLS)
+                copy_later<RUN>(&to.b_at(k, j) + turn * DEPTH, from, turn < columns ? run : 0);
         commit_copies();
-    }
-
-    __device__ fragments fragments_of(stage &s, int first) const {
-        int k = first + lane_index() % 4 * 2;
-        fragments f;
-#pragma unroll
-        for (int i = 0; i < Tile::DOWN; i++) {
-            pair p = f.a[i][0] = reinterpret_cast<pair &>(s.a[k / PARTS][row + 16 * i]);
-            f.a[i][1] = PARTS == 2 ? pair{-p.y, p.x}
-                                   : reinterpret_cast<pair &>(s.a[(k + 1) / PARTS][row + 16 * i]);
-        }
-#pragma unroll
-        for (int j = 0; j < Tile::ACROSS; j++)
-            f.b[j] = reinterpret_cast<pair &>((&s.b_at(k, col + lane_index() / 4))[8 * j * DEPTH]);
-        return f;
-    }
-
-    __device__ void multiply(const fragments &f) {
-#pragma unroll
-        for (int i = 0; i < Tile::DOWN; i++)
-#pragma unroll
-            for (int j = 0; j < Tile::ACROSS; j++)
-                add_product(sums[i][j], {f.a[i][0].x, f.a[i][0].y, f.a[i][1].x, f.a[i][1].y},
-                            {f.b[j].x, f.b[j].y});
     }
 
     __device__ void prefetch_c() const {
@@ -188,10 +140,10 @@ class tile_product {
         for (int i = 0; i < Tile::DOWN; i++)
 #pragma unroll
             for (int j = 0; j < 2 * Tile::ACROSS; j++) {
-                const double *sum = &sums[i][j / 2][j % 2];
-                reinterpret_cast<pair &>(
-                    tile[col + j / 2 * 8 + lane_index() % 4 * 2 + j % 2][row + 16 * i]) = {
-                    Real(sum[0]), Real(sum[2])};
+                int col = Tile::col() + j / 2 * 8 + lane_index() % 4 * 2 + j % 2;
+                pair_of<double> sum = sums.at(i, j);
+                reinterpret_cast<pair &>(tile[col][Tile::row() + 16 * i]) = {Real(sum.x),
+                                                                             Real(sum.y)};
             }
         __syncthreads();
     }
@@ -248,22 +200,33 @@ axeb_status subtract_in_tiles(queue *q, view a, view b, view c) {
     return launch(q, shape, kernel, m);
 }
 
+bool are_aligned(view a, view b, view c) {
+    return is_aligned(a) && is_aligned(b) && is_aligned(c);
+}
+
+template <class Real, int PARTS, class Tile>
+axeb_status subtract_as_aligned(queue *q, view a, view b, view c) {
+    return are_aligned(a, b, c)
+               ? subtract_in_tiles<Real, PARTS, Tile, 16 / sizeof(Real)>(q, a, b, c)
+               : subtract_in_tiles<Real, PARTS, Tile, PARTS>(q, a, b, c);
+}
+
 template <class Real, int PARTS>
 axeb_status subtract_fastest(queue *q, view a, view b, view c) {
-    constexpr int WIDE = 16 / sizeof(Real);
-    bool aligned = is_aligned(a) && is_aligned(b) && is_aligned(c);
-    auto subtract = subtract_in_tiles<Real, PARTS, small_tile, PARTS>;
+    using usual_tile = std::conditional_t<PARTS == 2, complex_tile, medium_tile>;
+    bool is_deep = b.rows >= DEEP_PRODUCT;
     if (c.rows * c.cols * PARTS <= SMALL_PRODUCT)
-        subtract = aligned ? subtract_in_tiles<Real, PARTS, small_tile, WIDE> : subtract;
-    else if constexpr (std::is_same_v<Real, float>)
-        subtract = aligned ? subtract_in_tiles<Real, PARTS, medium_tile, WIDE>
-                           : subtract_in_tiles<Real, PARTS, medium_tile, PARTS>;
-    else if (aligned)
-        return blas_multiply(q, c, LOSES, as_it_is(a), as_it_is(b));
-    else
-        subtract = b.rows < DEEP_PRODUCT ? subtract_in_tiles<double, 1, medium_tile, 1>
-                                         : subtract_in_tiles<double, 1, large_tile, 1>;
-    return subtract(q, a, b, c);
+        return subtract_as_aligned<Real, PARTS, small_tile>(q, a, b, c);
+    if constexpr (std::is_same_v<Real, float>) {
+        return subtract_as_aligned<Real, PARTS, usual_tile>(q, a, b, c);
+    } else if constexpr (PARTS == 2) {
+        if (is_deep)
+            return subtract_in_tiles<double, 2, usual_tile, 2>(q, a, b, c);
+    } else if (!are_aligned(a, b, c)) {
+        return is_deep ? subtract_in_tiles<double, 1, large_tile, 1>(q, a, b, c)
+                       : subtract_in_tiles<double, 1, usual_tile, 1>(q, a, b, c);
+    }
+    return blas_multiply(q, c, LOSES, as_it_is(a), as_it_is(b));
 }
 
 bool repays_splitting(view c, int64_t terms) {
@@ -277,7 +240,7 @@ bool repays_splitting(view c, int64_t terms) {
 
 axeb_status subtract_in_update(queue *q, view a, view b, view c) {
     if (gpu_of(q)->splits_products && repays_splitting(c, a.cols))
-        return subtract_by_halves(q, a, b, c);
+        return subtract_by_halves(q, a, b, fold_at(c, c.rows));
     if (!gpu_of(q)->fast_doubles || view_is_empty(c) || std::max(c.rows, c.cols) > INT32_MAX / 4)
         return blas_multiply(q, c, LOSES, as_it_is(a), as_it_is(b));
     return with_parts(c.type, [&](auto real, auto parts) {

@@ -5,7 +5,7 @@
 //
 // The scale S keeps the low halves clear of FP16's subnormal numbers. The small terms come first,
 // since tensor cores cut their sums off instead of rounding them. A complex matrix is taken as a
-// real one, as in product.cu.
+// real one, as in warp_sums.cuh.
 #include <cuda_fp16.h>
 
 #include "tensor.cuh"
@@ -78,19 +78,41 @@ int64_t padded(int64_t length) {
     return divide_up(length, GRAIN) * GRAIN;
 }
 
+folded rows_of(folded c, span rows) {
+    int64_t fold = c.upper.rows;
+    return {view_rows(c.upper, {smaller(rows.begin, fold), smaller(rows.end, fold)}),
+            view_columns(c.lower, {larger(rows.begin - fold, 0), larger(rows.end - fold, 0)})};
+}
+
+folded columns_of(folded c, span columns) {
+    return {view_columns(c.upper, columns), view_rows(c.lower, columns)};
+}
+
 template <int PARTS>
-axeb_status subtract_in_room(queue *q, view l, view u, view c) {
+axeb_status subtract_halves(queue *q, halved l, halved u, folded c) {
+    view upper = {AXEB_FLOAT, PARTS * c.upper.rows, u.cols, PARTS * c.upper.stride, c.upper.values};
+    view right = view_packed(AXEB_FLOAT, u.stride, u.cols, u.values);
+    auto left = [&](int64_t first, int64_t rows) {
+        return view{AXEB_FLOAT, rows, right.rows, l.stride, l.values + first};
+    };
+    TRY(blas_add_halves(q, as_it_is(upper), -1 / SCALE, left(0, upper.rows), right));
+    return blas_add_halves(q, {c.lower, AXEB_TRANSPOSE}, -1 / SCALE, left(upper.rows, c.lower.cols),
+                           right);
+}
+
+template <int PARTS>
+axeb_status subtract_in_room(queue *q, view l, view u, folded c) {
     loan room = tools_of(q)->room;
     int64_t rows = padded(PARTS * l.rows), terms = padded(PARTS * l.cols);
     if (3 * terms * (rows + u.cols) * int64_t(sizeof(__half)) > room.bytes) {
         if (std::max(rows, u.cols) <= GRAIN * PARTS)
-            return blas_multiply(q, c, LOSES, as_it_is(l), as_it_is(u));
+            return blas_subtract(q, l, u, c);
         bool by_rows = rows > u.cols;
-        span all = {0, by_rows ? c.rows : c.cols}, first = span_first_half(all, GRAIN);
+        span all = {0, by_rows ? l.rows : u.cols}, first = span_first_half(all, GRAIN);
         for (span part : {first, span{first.end, all.end}})
             TRY(by_rows
-                    ? subtract_in_room<PARTS>(q, view_rows(l, part), u, view_rows(c, part))
-                    : subtract_in_room<PARTS>(q, l, view_columns(u, part), view_columns(c, part)));
+                    ? subtract_in_room<PARTS>(q, view_rows(l, part), u, rows_of(c, part))
+                    : subtract_in_room<PARTS>(q, l, view_columns(u, part), columns_of(c, part)));
         return AXEB_OK;
     }
     auto values = static_cast<__half *>(room.address);
@@ -99,15 +121,12 @@ axeb_status subtract_in_room(queue *q, view l, view u, view c) {
     TRY(launch(q, early(grid{blocks_for(l_halves) + blocks_for(u_halves)}),
                halve_both < PARTS == 2 ? OF_COMPLEX_L : OF_L >, l_halves, as_real<float, PARTS>(l),
                u_halves, as_real<float, PARTS>(u)));
-    view real_c = {AXEB_FLOAT, PARTS * c.rows, c.cols, PARTS * c.stride, c.values};
-    return blas_add_halves(q, real_c, -1 / SCALE,
-                           view{c.type, real_c.rows, 3 * terms, rows, l_halves.values},
-                           view_packed(c.type, 3 * terms, u.cols, u_halves.values));
+    return subtract_halves<PARTS>(q, l_halves, u_halves, c);
 }
 
 } // namespace
 
-axeb_status subtract_by_halves(queue *q, view l, view u, view c) {
-    return type_is_complex(c.type) ? subtract_in_room<2>(q, l, u, c)
+axeb_status subtract_by_halves(queue *q, view l, view u, folded c) {
+    return type_is_complex(l.type) ? subtract_in_room<2>(q, l, u, c)
                                    : subtract_in_room<1>(q, l, u, c);
 }

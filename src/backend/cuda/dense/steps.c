@@ -5,7 +5,7 @@ enum { FIRST_WIDTH = 256, DOUBLINGS = 5, WIDE_ROW = 4096 };
 enum { LONGEST_SUM = 8 }; /* terms for each column of a product */
 
 /* Orders of a real, square trailing matrix, as measured on Hopper. */
-enum { LOOK_AHEAD_FROM = 640, SPLITTING_FROM = 2048 };
+enum { LOOK_AHEAD_FROM = 640, SPLITTING_FROM = 2048, TRANSPOSING_FROM = 8192 };
 enum { NARROWING_FROM = 6144, NARROWING_FROM_WITH_SLOW_DOUBLES = 2048 };
 
 typedef struct pace {
@@ -14,7 +14,7 @@ typedef struct pace {
 } pace;
 
 static const pace plain_pace = {{LOOK_AHEAD_FROM, 4608, 8192, 13312, 22528}, 5120};
-static const pace split_pace = {{LOOK_AHEAD_FROM, 4608, 6144, 9216, 22528}, 16384};
+static const pace split_pace = {{LOOK_AHEAD_FROM, 4608, 6144, 9216, 22528}, 8192};
 
 /* A wide panel makes the update efficient, but lengthens the chain of work that cannot overlap. */
 static int64_t panel_width(const pace *p, double order) {
@@ -29,6 +29,12 @@ static bool narrowing_pays(const gpu *g, double order) {
                            : g->fast_halves && order >= NARROWING_FROM;
 }
 
+/* The swaps are those of the panel before, which may be twice as wide. */
+static bool transposing_pays(const gpu *g, axeb_type type, int64_t rows, int64_t width) {
+    return g->splits_products && type == AXEB_FLOAT && rows >= TRANSPOSING_FROM &&
+           rows + 2 * width <= MOST_JOINED_ROWS;
+}
+
 lu_plan gpu_plan(const queue *q, axeb_type type, int64_t rows, int64_t cols) {
     const gpu *g = (const gpu *)q;
     const pace *p = g->splits_products ? &split_pace : &plain_pace;
@@ -39,6 +45,7 @@ lu_plan gpu_plan(const queue *q, axeb_type type, int64_t rows, int64_t cols) {
                      .strip_width = strip_width ? strip_width : GRID_STRIP_WIDTH,
                      .panel_bound = order <= p->update_bound_from,
                      .no_look_ahead = order <= LOOK_AHEAD_FROM,
+                     .transposing_pays = transposing_pays(g, type, rows, width),
                      .narrowing_pays = narrowing_pays(g, order),
                      .splitting_pays = g->fast_halves && order >= SPLITTING_FROM,
                      .wide_columns = gpu_wide_columns(q, type, rows)};
@@ -73,6 +80,14 @@ axeb_status gpu_update(queue *q, view l, view b, swaps s) {
     TRY(solve_top(q, l, b, s));
     span top = {0, l.cols}, rest = {l.cols, l.rows};
     return subtract_in_update(q, view_rows(l, rest), view_rows(b, top), view_rows(b, rest));
+}
+
+axeb_status gpu_update_transposed(queue *q, view l, view b, swaps s) {
+    span top = {0, l.cols}, rest = {l.cols, l.rows};
+    folded c = fold_at(view_rows(b, rest), span_length(rest) - b.cols);
+    TRY(swap_folded_rows(q, fold_at(b, b.rows - b.cols), s));
+    TRY(solve_top(q, l, b, (swaps){0}));
+    return subtract_by_halves(q, view_rows(l, rest), view_rows(b, top), c);
 }
 
 /* Our own kernel does not cut a long sum into parts, as cuBLAS does. */

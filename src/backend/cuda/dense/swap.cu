@@ -7,7 +7,6 @@ namespace {
 
 constexpr int CHUNK = 512, CHUNK_MOVES = 2 * CHUNK, TRACERS = 128, MOST_COLUMNS = 4;
 constexpr int64_t MOST_STEPS = SCRATCH_BYTES / sizeof(row_move) / 2;
-constexpr int64_t MOST_JOINED_ROWS = SCRATCH_BYTES / 64;
 
 // How many blocks of that size a multiprocessor holds.
 #if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900
@@ -47,10 +46,11 @@ __global__ void __launch_bounds__(CHUNK_MOVES, sizeof(V) > 8 ? 1 : FULL_BLOCKS)
 }
 
 // The rows that move, in ascending order, and for each the place in that list of the row whose
-// contents it takes.
+// contents it takes. In a folded matrix these are upper rows, and some then go on to a lower one.
 struct permutation {
     int *count;
     row_move *moves;
+    int upper_rows, *partners;
 };
 
 // One block makes the moves in a column of row numbers. `places` is as long.
@@ -65,6 +65,18 @@ __global__ void __launch_bounds__(CHUNK_MOVES)
         move_rows<1>(sources, 0, 1, m);
     }
     __syncthreads();
+
+    // A lower row's contents come from an upper one, so they can go by way of its partner.
+    if (p.upper_rows < sources.rows) {
+        for (int row = threadIdx.x; row < p.upper_rows; row += CHUNK_MOVES) {
+            int source = sources(row, 0);
+            p.partners[row] = source - p.upper_rows;
+            if (source >= p.upper_rows)
+                sources(row, 0) = sources(source, 0);
+        }
+        sources.rows = p.upper_rows;
+        __syncthreads();
+    }
 
     // Each warp counts and then lists the moving rows of one stretch.
     int stretch = divide_up(sources.rows, CHUNK_MOVES) * WARP, top = threadIdx.x / WARP * stretch;
@@ -112,19 +124,33 @@ int64_t most_held(queue *q, view a) {
     return gpu_of(q)->shared_bytes / type_size(a.type);
 }
 
-axeb_status permute_once(queue *q, view a, int64_t steps, row_move *moves) {
-    int64_t chunks = divide_up(steps, CHUNK), moving = smaller(2 * steps, a.rows);
+axeb_status trace(queue *q, swaps s, bool backward, row_move *moves) {
+    grid shape = {divide_up(span_length(s.steps), CHUNK) * CHUNK_MOVES / TRACERS, TRACERS};
+    return launch(q, shape, trace_moves, s, backward, moves);
+}
+
+axeb_status permute_once(queue *q, folded a, swaps s, bool backward) {
+    int64_t steps = span_length(s.steps), rows = a.upper.rows + a.lower.cols;
+    int64_t chunks = divide_up(steps, CHUNK), moving = smaller(2 * steps, a.upper.rows);
+    auto moves = static_cast<row_move *>(tools_of(q)->scratch);
     auto sources = reinterpret_cast<int *>(moves + chunks * CHUNK_MOVES + moving);
-    permutation p = {sources + 2 * a.rows, moves + chunks * CHUNK_MOVES};
+    permutation p = {sources + 3 * rows, moves + chunks * CHUNK_MOVES, int(a.upper.rows),
+                     sources + 2 * rows};
+    TRY(trace(q, s, backward, moves));
     TRY(launch(q, grid{1, CHUNK_MOVES}, join_moves, moves, chunks,
-               matrix<int>(view_packed(a.type, a.rows, 1, sources)), sources + a.rows, p));
-    grid shape = {a.cols, moving > 4 * CHUNK_MOVES ? CHUNK_MOVES : CHUNK};
-    shape.shared_bytes = moving * type_size(a.type);
-    return with_type(a.type, [&](auto zero) {
+               matrix<int>(view_packed(a.upper.type, rows, 1, sources)), sources + rows, p));
+    // Few of the upper rows of a folded matrix move among themselves.
+    bool is_folded = !view_is_empty(a.lower);
+    grid shape = {a.upper.cols, is_folded ? BLOCK : moving > 4 * CHUNK_MOVES ? CHUNK_MOVES : CHUNK};
+    shape.shared_bytes = moving * type_size(a.upper.type);
+    TRY(with_type(a.upper.type, [&](auto zero) {
         using V = decltype(zero);
         TRY(allow_shared_memory(q, permute<V>, gpu_of(q)->shared_bytes));
-        return launch(q, shape, permute<V>, matrix<V>(a), p);
-    });
+        return launch(q, shape, permute<V>, matrix<V>(a.upper), p);
+    }));
+    if (!is_folded)
+        return AXEB_OK;
+    return exchange_rows_with_columns(q, view_rows(a.upper, {0, steps}), a.lower, p.partners);
 }
 
 // Joining takes some tens of microseconds.
@@ -134,13 +160,10 @@ bool repays_joining(view a, int64_t steps) {
            a.rows <= smaller(steps * MOST_ROWS_FOR_A_STEP, MOST_JOINED_ROWS);
 }
 
-axeb_status swap_within_scratch(queue *q, view a, swaps s, bool backward, bool joins) {
+axeb_status move_in_chunks(queue *q, view a, swaps s, bool backward) {
     int64_t steps = span_length(s.steps), chunks = divide_up(steps, CHUNK);
     auto moves = static_cast<row_move *>(tools_of(q)->scratch);
-    TRY(launch(q, grid{chunks * CHUNK_MOVES / TRACERS, TRACERS}, trace_moves, s, backward, moves));
-
-    if (joins)
-        return permute_once(q, a, steps, moves);
+    TRY(trace(q, s, backward, moves));
 
     // Many chunks pass over a column many times, so a block takes only one, and fetches it whole if
     // it would come to much of it anyway.
@@ -167,7 +190,12 @@ axeb_status gpu_swap_rows(queue *q, view a, swaps s, bool backward) {
     for (int64_t k = 0; k < pieces; k++) {
         span piece = nth_span(backward ? pieces - 1 - k : k, most, steps);
         swaps part = {s.with, {s.steps.begin + piece.begin, s.steps.begin + piece.end}, s.origin};
-        TRY(swap_within_scratch(q, a, part, backward, joins));
+        TRY(joins ? permute_once(q, fold_at(a, a.rows), part, backward)
+                  : move_in_chunks(q, a, part, backward));
     }
     return AXEB_OK;
+}
+
+axeb_status swap_folded_rows(queue *q, folded a, swaps s) {
+    return permute_once(q, a, s, false);
 }

@@ -20,6 +20,16 @@ __device__ inline void add_product(double (&sum)[4], const double (&a)[4], pair_
 #endif
 }
 
+// The same for four terms, of which a lane has one.
+__device__ inline void add_product(double (&sum)[4], double upper, double lower, double b) {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5},"
+                 " {%6}, {%0, %1, %2, %3};"
+                 : "+d"(sum[0]), "+d"(sum[1]), "+d"(sum[2]), "+d"(sum[3])
+                 : "d"(upper), "d"(lower), "d"(b));
+#endif
+}
+
 // Calls f with a zero of the tag's real type, and with how many of them make a number.
 template <class F>
 auto with_parts(axeb_type type, F f) {
