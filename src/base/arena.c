@@ -6,14 +6,16 @@
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
+/* A huge page takes less time to fault in than half of it does in small ones. */
 static void *host_allocate(void *user, size_t bytes) {
     (void)user;
-    size_t alignment = bytes >= 2 * (size_t)HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
     void *block = NULL;
-    if (posix_memalign(&block, alignment, bytes) != 0)
+    if (bytes < HUGE_PAGE)
+        return posix_memalign(&block, CACHE_LINE, bytes) == 0 ? block : NULL;
+    size_t rounded = (bytes + HUGE_PAGE / 2) / HUGE_PAGE * HUGE_PAGE;
+    if (posix_memalign(&block, HUGE_PAGE, rounded > bytes ? rounded : bytes) != 0)
         return NULL;
-    if (alignment == HUGE_PAGE)
-        (void)madvise(block, bytes, MADV_HUGEPAGE);
+    (void)madvise(block, rounded, MADV_HUGEPAGE);
     return block;
 }
 
