@@ -14,9 +14,7 @@ enum { PARTIAL_BYTES = 1 << 18, TALLEST_PARTIAL = 256 };
 void multiply_alone(const leaves *leaf, view c, assignment how, multiplicand a, multiplicand b) {
     enum { TINY_WORK = 512 };
     bool is_tiny = rows_of(b) <= LEAF_ROWS && c.rows * c.cols * rows_of(b) <= TINY_WORK;
-    if (view_is_empty(c) || rows_of(b) == 0)
-        return;
-    if (b.op == AXEB_PLAIN && (is_thin(c) || is_tiny))
+    if (!view_is_empty(c) && b.op == AXEB_PLAIN && (is_thin(c) || is_tiny))
         leaf->multiply_thin(c, how, a, b.a);
     else
         blas_multiply(c, how, a, b);
