@@ -1,5 +1,7 @@
 #include "gauge.h"
 
+#include <string.h>
+
 enum { MOST_LINES = 1 << 16, ROWS_FOR_A_WAIT = 1 << 14 };
 
 static int64_t room_for(int64_t lines) {
@@ -22,7 +24,10 @@ static axeb_status read_from(const gauge *g, view a, bool by_rows, int64_t first
     span batch = {first, smaller(first + g->room, by_rows ? a.rows : a.cols)};
     view part = by_rows ? view_rows(a, batch) : view_columns(a, batch);
     TRY(q->backend->dense->measure(q, part, by_rows, g->weights, g->resident));
-    return q->backend->copy(q, lines, g->resident, (size_t)span_length(batch) * sizeof *lines);
+    size_t bytes = (size_t)span_length(batch) * sizeof *lines;
+    if (is_on_gpu(q))
+        memset(lines, 0, bytes); /* new pages fault while the GPU works, and not after it */
+    return q->backend->copy(q, lines, g->resident, bytes);
 }
 
 axeb_status gauge_line(const gauge *g, view a, bool by_rows, int64_t k, line_measure *line) {
