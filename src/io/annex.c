@@ -1,9 +1,13 @@
 /* Threads share the search for the entries' sums, which is most of the work. One then adds them. */
 #include "annex.h"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "crew.h"
 
-enum { STEPS = 8, GROUP = 256, AHEAD = 32 };
+enum { STEPS = 8, GROUP = 256, AHEAD = 32, WINDOW = 16 };
 
 #define NO_KEY UINT64_MAX
 
@@ -47,14 +51,34 @@ bool annex_is_full(const annex *x) {
     return x->filled > (STEPS - 1) * x->step;
 }
 
-/* Bisects without branches, or returns NULL. */
-static double *find_in_row(const axeb_data *d, int32_t row, int32_t col) {
+/* Bit k is set if columns[k] is `col`. At least `length` are compared, of the `most` that exist. */
+static inline unsigned matches(const int32_t *columns, int64_t length, int64_t most, int32_t col) {
+#ifdef __SSE2__
+    if (most >= WINDOW) {
+        __m128i same[WINDOW / 4];
+        for (int k = 0; k < WINDOW / 4; k++)
+            same[k] =
+                _mm_cmpeq_epi32(_mm_loadu_si128((const __m128i *)columns + k), _mm_set1_epi32(col));
+        return (unsigned)_mm_movemask_epi8(
+            _mm_packs_epi16(_mm_packs_epi32(same[0], same[1]), _mm_packs_epi32(same[2], same[3])));
+    }
+#endif
+    unsigned bits = 0;
+    for (int64_t k = 0; k < smaller(length, most); k++)
+        bits |= (unsigned)(columns[k] == col) << k;
+    return bits;
+}
+
+/* Bisects down to a window, which is compared at once. Rows differ in length, so a search that went
+ * on would mispredict its end. */
+static inline bool find_in_row(const axeb_data *d, int32_t row, int32_t col, double **value) {
     int64_t at = d->offsets[row], length = d->offsets[row + 1] - at;
-    if (length == 0)
-        return NULL;
-    for (; length > 1; length -= length / 2)
+    for (; length > WINDOW; length -= length / 2)
         at += d->columns[at + length / 2] <= col ? length / 2 : 0;
-    return d->columns[at] == col ? d->values + at * d->width : NULL;
+    unsigned bits = matches(d->columns + at, length, d->offsets[d->rows] - at, col);
+    int place = __builtin_ctz(bits | 1U << length);
+    *value = d->values + (at + place) * d->width;
+    return place < length;
 }
 
 static uint64_t key_of(const list_piece *p, int64_t k) {
@@ -91,12 +115,11 @@ static int64_t search_group(const search *s, span group) {
     int64_t absent[GROUP], count = 0, claimed = 0;
     slot_word *slots[GROUP];
     for (int64_t k = group.begin; k < group.end; k++) {
-        const int64_t *ends = d->offsets + p.rows[k];
-        __builtin_prefetch(d->columns + ends[0]), __builtin_prefetch(d->columns + ends[1]);
-    }
-    for (int64_t k = group.begin; k < group.end; k++) {
-        targets[k] = find_in_row(d, p.rows[k], p.cols[k]);
-        absent[count] = k, count += !targets[k];
+        __builtin_prefetch(d->offsets + p.rows[smaller(k + AHEAD + AHEAD, p.count - 1)]);
+        const int64_t *ends = d->offsets + p.rows[smaller(k + AHEAD, p.count - 1)];
+        __builtin_prefetch(d->columns + ends[0]);
+        __builtin_prefetch(d->columns + larger(ends[1], ends[0] + WINDOW) - 1);
+        absent[count] = k, count += !find_in_row(d, p.rows[k], p.cols[k], &targets[k]);
     }
     for (int64_t n = 0; n < count + AHEAD; n++) {
         if (n < count)
