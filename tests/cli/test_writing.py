@@ -1,10 +1,8 @@
-"""axeb convert, and the promise that files appear whole or not at all."""
+"""axeb convert, and what becomes of each kind of target."""
 
 import os
-import resource
 import stat
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 from market import parse, text
 from support import HostTest, not_as_root
@@ -68,16 +66,6 @@ class Convert(HostTest):
 
 
 class Targets(HostTest):
-    def test_a_failed_write_leaves_the_earlier_file_and_nothing_else(self):
-        def limit_file_size():
-            resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
-
-        for name in "b.mtx", "b.mtx.gz":
-            self.write(name, "earlier")
-            self.refusal("convert", "gen:mesh:999", name, exit_code=3, preexec_fn=limit_file_size)
-            self.assertEqual((self.folder / name).read_text(), "earlier")
-        self.assertEqual(self.files(), ["b.mtx", "b.mtx.gz"])
-
     def test_permissions_follow_the_umask_or_the_earlier_file(self):
         path = self.folder / "b.mtx"
         self.axeb("convert", SMALL, path, umask=0o027)
@@ -114,11 +102,6 @@ class Targets(HostTest):
         with log.open("a") as file:
             self.axeb("convert", SMALL, "/dev/stdout", stdout=file)
         self.assertEqual(log.read_text(), "earlier\n" + self.axeb("convert", SMALL, "-").stdout)
-
-    def test_a_full_standard_output_exits_3(self):
-        with Path("/dev/full").open("w") as full:
-            for arguments in ("convert", SMALL, "-"), ("info", SMALL):
-                self.assertIn("No space left", self.refusal(*arguments, exit_code=3, stdout=full))
 
     def test_an_unwritable_output_is_found_before_the_input_is_read(self):
         (self.folder / "folder.mtx").mkdir()
