@@ -29,6 +29,19 @@ axeb_status library(cli *c, axeb_status status) {
     return status;
 }
 
+void warn_of_file(cli *c, const char *name, const char *warning) {
+    if (*warning)
+        c->file_warning = warning;
+    if (*warning && !c->quiet)
+        print_line(stderr, "axeb: warning: ", "%s: %s", name, warning);
+}
+
+axeb_status load_input(cli *c, const char *name, int64_t length, axeb_data **data) {
+    TRY(library(c, axeb_data_load_vectors(c->context, name, length, data)));
+    warn_of_file(c, name, axeb_data_warning(*data));
+    return AXEB_OK;
+}
+
 void *allocate(cli *c, int64_t count, size_t size) {
     void *block = calloc(count > 0 ? (size_t)count : 1, size);
     if (!block)

@@ -48,6 +48,7 @@ struct cli {
     FILE *report; /* for the readable report; NULL with --json or --quiet */
     json json;
     char message[4096];
+    const char *file_warning; /* the latest about an input, or NULL */
 };
 
 #define TRY(call)                                                                                  \
@@ -65,6 +66,10 @@ void explain(cli *c, const char *format, ...) __attribute__((format(printf, 2, 3
 /* Passes on the status of a library call, clears its progress line, and keeps the message of a
  * failure. */
 axeb_status library(cli *c, axeb_status status);
+
+/* Reads an input, and passes on its warning, if it has one. `length` is 0 but for vectors. */
+axeb_status load_input(cli *c, const char *name, int64_t length, axeb_data **data);
+void warn_of_file(cli *c, const char *name, const char *warning);
 
 /* Zeroed memory for free(), or NULL and a message. */
 void *allocate(cli *c, int64_t count, size_t size);

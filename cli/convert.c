@@ -97,7 +97,7 @@ static axeb_status run(cli *c) {
                     "--layout, --field and --symmetry apply only to Matrix Market files");
     TRY(claim_output(c, c->operands[1]));
     axeb_data *data = NULL;
-    TRY(library(c, axeb_data_load(c->context, c->operands[0], &data)));
+    TRY(load_input(c, c->operands[0], 0, &data));
     axeb_status status = convert(c, c->flags[SIDES] ? axeb_data_sides(data) : data, chosen);
     axeb_data_destroy(data);
     return status;

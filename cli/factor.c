@@ -68,7 +68,7 @@ axeb_status view_dense(cli *c, factoring *f, axeb_dense *a) {
 static axeb_status factor(cli *c, const kind *k, factoring *f) {
     TRY(check_options(c, k));
     TRY(claim_paths(c, k, f));
-    TRY(library(c, axeb_data_load(c->context, f->name, &f->data)));
+    TRY(load_input(c, f->name, 0, &f->data));
     return k->run(c, f);
 }
 

@@ -107,7 +107,7 @@ static axeb_status run(cli *c) {
     if (c->flags[PLOT])
         TRY(claim_plot(c, c->flags[PLOT], NULL));
     axeb_data *data = NULL;
-    TRY(library(c, axeb_data_load(c->context, c->operands[0], &data)));
+    TRY(load_input(c, c->operands[0], 0, &data));
     axeb_status status = describe(c, data);
     axeb_data_destroy(data);
     return status;

@@ -151,6 +151,8 @@ static axeb_status run(cli *c) {
         explain(c, "the best iterate is in %s, and %s was not written", unsolved, path);
 
     report_outcome(c, &o, solved);
+    if (c->file_warning && !*o.words.warning)
+        snprintf(o.words.warning, sizeof o.words.warning, "%s", c->file_warning);
     axeb_status plotted = plot(c, &o, solved);
     status = status == AXEB_OK ? plotted : status;
     if (report_json(c, status))

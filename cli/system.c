@@ -31,7 +31,7 @@ static axeb_status check_shape(cli *c, const linear_system *s, const char *name)
 static axeb_status load_matrix(cli *c, linear_system *s, const char *name) {
     if (c->ranks)
         return c->ranks->load(c, s);
-    TRY(library(c, axeb_data_load(c->context, name, &s->data)));
+    TRY(load_input(c, name, 0, &s->data));
     s->format = axeb_data_format(s->data);
     s->sides.format = axeb_data_format(axeb_data_sides(s->data));
     TRY(count_sides(c, s->data, &s->sides.count));
@@ -46,7 +46,7 @@ static b_source source_of_b(const linear_system *s, const char *b) {
 }
 
 static axeb_status load_vectors(cli *c, const char *name, int64_t length, vectors *v) {
-    return name ? library(c, axeb_data_load_vectors(c->context, name, length, &v->data)) : AXEB_OK;
+    return name ? load_input(c, name, length, &v->data) : AXEB_OK;
 }
 
 static bool is_standard_input(const char *name) {

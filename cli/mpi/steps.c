@@ -119,6 +119,7 @@ static axeb_status lead_load(cli *c, linear_system *s) {
     s->spread = names_sparse_method(c) ? split_rows(w) : spread_now(w);
     order o = announce((order){LOAD, .needs_all_ranks = !names_dense_method(c)}, s);
     TRY(load(c, &o));
+    warn_of_file(c, c->operands[0], axeb_grid_data_warning(w->data));
     axeb_grid_data_info found = {.size = sizeof found};
     TRY(library(c, axeb_grid_data_describe(w->data, &found)));
     s->format = found.format;

@@ -700,6 +700,10 @@ AXEB_API axeb_format axeb_data_format(const axeb_data *data);
  *  "NumPy .npz", "PETSc binary", "text table" or "generated". For a tar archive, its member's. */
 AXEB_API const char *axeb_data_file_format(const axeb_data *data);
 
+/** Why the file may not hold the matrix that was meant, though it was read: it may be cut within
+ * its last number, or be half of a symmetric matrix. Otherwise "". The text lasts for ever. */
+AXEB_API const char *axeb_data_warning(const axeb_data *data);
+
 /** The right-hand sides that came in the same file, one to a column; or NULL. `data` owns them, so
  *  do not destroy them. They may be real where the matrix is complex, and the reverse. */
 AXEB_API axeb_data *axeb_data_sides(axeb_data *data);

@@ -286,9 +286,10 @@ typedef struct axeb_grid_data_info {
 
 AXEB_API axeb_status axeb_grid_data_describe(const axeb_grid_data *data, axeb_grid_data_info *info);
 
-/** As axeb_data_file_format() and axeb_data_sides(), and the same on every rank. The sides have the
- *  block that was asked for the matrix. */
+/** As axeb_data_file_format(), axeb_data_warning() and axeb_data_sides(), and the same on every
+ *  rank. The sides have the block that was asked for the matrix. */
 AXEB_API const char *axeb_grid_data_file_format(const axeb_grid_data *data);
+AXEB_API const char *axeb_grid_data_warning(const axeb_grid_data *data);
 AXEB_API axeb_grid_data *axeb_grid_data_sides(axeb_grid_data *data);
 
 /* These views last as long as `data`, and are converted on first use. `type` is

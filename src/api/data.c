@@ -75,6 +75,10 @@ const char *axeb_data_file_format(const axeb_data *data) {
     return data ? file_format_name(data->file) : NULL;
 }
 
+const char *axeb_data_warning(const axeb_data *data) {
+    return file_doubt_text(data ? data->doubt : NO_DOUBT);
+}
+
 axeb_data *axeb_data_sides(axeb_data *data) {
     return data ? data->sides : NULL;
 }

@@ -55,9 +55,12 @@ static int64_t container_memory(void) {
     return bytes > 0 ? bytes : INT64_MAX;
 }
 
+int64_t machine_memory(void) {
+    return smaller((int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), container_memory());
+}
+
 int64_t share_of_memory(void) {
     int node_rank = 0, node_size = 1;
     (void)ask_launcher(&node_rank, &node_size);
-    int64_t machine = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-    return smaller(machine, container_memory()) / node_size;
+    return machine_memory() / node_size;
 }

@@ -12,7 +12,8 @@ bool ask_launcher(int *node_rank, int *node_size);
 /* How many threads each rank should use, or 0 for all that OpenMP offers. */
 int share_of_threads(int node_size);
 
-/* The bytes of the machine, or of the container, that fall to this process. */
+/* The bytes of the machine, or of the container; and those that fall to this process. */
+int64_t machine_memory(void);
 int64_t share_of_memory(void);
 
 #endif

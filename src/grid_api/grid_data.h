@@ -15,6 +15,7 @@ struct axeb_grid_data {
     axeb_data slab; /* this rank's rows, as a sparse one with all the columns */
     bool has_part, has_slab;
     file_format file;
+    file_doubt doubt;
     axeb_grid_data *sides; /* owned, or NULL */
 };
 

@@ -50,10 +50,12 @@ static axeb_status share_outline(axeb_grid_data *d, const axeb_data *s) {
     return AXEB_OK;
 }
 
-static axeb_status count_entries(axeb_grid_data *d) {
-    double count = (double)(d->has_slab ? data_csr(&d->slab).nnz : data_count_nonzeros(&d->part));
-    TRY(comm_sum(d->grid->comm, AXEB_DOUBLE, &count, 1));
-    d->info.nnz = (int64_t)count;
+/* What only the whole source shows. `s` is NULL but on rank 0. */
+static axeb_status share_totals(axeb_grid_data *d, const axeb_data *s) {
+    int64_t nnz = d->has_slab ? data_csr(&d->slab).nnz : data_count_nonzeros(&d->part);
+    double totals[] = {(double)nnz, s ? s->doubt : NO_DOUBT};
+    TRY(comm_sum(d->grid->comm, AXEB_DOUBLE, totals, 2));
+    d->info.nnz = (int64_t)totals[0], d->doubt = (file_doubt)totals[1];
     return AXEB_OK;
 }
 
@@ -63,7 +65,7 @@ static axeb_status deal(axeb_grid_data *d, const axeb_data *whole) {
     const axeb_data *sides = whole ? whole->sides : NULL;
     int64_t block = d->block, has_sides = sides != NULL;
     TRY((is_sparse(d) ? slab_deal : part_deal)(d, whole));
-    TRY(count_entries(d));
+    TRY(share_totals(d, whole));
     TRY(share_from(c, 0, &has_sides, 1));
     if (!has_sides)
         return AXEB_OK;
@@ -86,7 +88,7 @@ static axeb_status load(loading *l) {
         TRY((is_sparse(d) ? slab_read : part_read)(d, &l->file));
     else
         return deal(d, l->source);
-    return count_entries(d);
+    return share_totals(d, l->source);
 }
 
 static int64_t fingerprint(const char *text) {

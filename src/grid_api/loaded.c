@@ -27,6 +27,10 @@ const char *axeb_grid_data_file_format(const axeb_grid_data *data) {
     return data ? file_format_name(data->file) : NULL;
 }
 
+const char *axeb_grid_data_warning(const axeb_grid_data *data) {
+    return file_doubt_text(data ? data->doubt : NO_DOUBT);
+}
+
 axeb_grid_data *axeb_grid_data_sides(axeb_grid_data *data) {
     return data ? data->sides : NULL;
 }

@@ -4,6 +4,7 @@
 #include "assemble.h"
 
 #include "rows.h"
+#include "sizes.h"
 
 enum { SHORT_LIST = 1 << 15 }; /* too short for its duplicates to matter */
 
@@ -184,11 +185,19 @@ static bool will_stay(const axeb_data *d, assembly *a) {
     return (double)a->census.distinct > 0.75 * rows_done * (double)a->expected;
 }
 
+/* However many of the entries are duplicates. */
+static double least_bytes(const axeb_data *d) {
+    return d->format.layout == AXEB_ARRAY ? (double)(d->rows * d->cols) * (double)data_value_size(d)
+                                          : (double)d->rows * sizeof *d->offsets;
+}
+
 static axeb_status grow(axeb_data *d, assembly *a, int64_t wanted) {
     entry_list *list = &a->list;
     int64_t count = list_count(list), likely = smaller(a->likely, a->expected);
     int64_t more = count / 4;
     int first = 0;
+    if (count * (int64_t)data_value_size(d) >= BYTES_OF_PROOF)
+        TRY(require_memory(d->arena.heap, least_bytes(d)));
     if (count == 0)
         more = SHORT_LIST;
     else if (will_stay(d, a))

@@ -2,7 +2,8 @@
 
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
+
+#include "node.h"
 
 const char *file_format_name(file_format format) {
     static const char *const names[] = {
@@ -33,7 +34,8 @@ void data_destroy(axeb_data *d) {
 }
 
 static axeb_status check_bytes(const axeb_data *d, const char *form, double bytes) {
-    double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    enum { SURE_TO_FIT = 1 << 24 };
+    double memory = bytes > SURE_TO_FIT ? (double)machine_memory() : 0;
     if (memory > 0 && bytes > memory)
         return FAIL(d->arena.heap->message, AXEB_OUT_OF_MEMORY,
                     "the %s %lld x %lld matrix needs %.0f GB of memory; this machine has %.0f GB",

@@ -260,7 +260,7 @@ static axeb_status find_comment_mark(input *in, char **mark) {
     line l = {in->next, in->end};
     skip_blanks(&l);
     *mark = l.at;
-    if (*l.at == '%' && l.at - in->next <= in->longest_line)
+    if (in->drops_comments && *l.at == '%' && l.at - in->next <= in->longest_line)
         return AXEB_OK;
     return REFUSE_AT(in, in->line_number + 1, "the line is longer than %lld bytes",
                      (long long)in->longest_line);
@@ -304,6 +304,7 @@ axeb_status input_line(input *in, line *l) {
 }
 
 axeb_status input_data_line(input *in, line *l) {
+    in->drops_comments = true;
     do
         TRY(input_line(in, l));
     while (l->at && *l->at == '%');

@@ -23,7 +23,8 @@ typedef struct input {
     arena arena;
     const char *name;
     int64_t line_number;   /* of the latest line, from 1 */
-    int64_t longest_line;  /* but for comments; a reader may raise it from a block less one */
+    int64_t longest_line;  /* a reader may raise it from a block less one */
+    bool drops_comments;   /* from input_data_line()'s first call on, so they may be longer */
     locale_t c_locale;     /* for its numbers, whatever the caller's locale */
     int64_t vector_length; /* if the caller wants vectors, and 0 for a matrix */
 

@@ -146,7 +146,7 @@ static axeb_status read_sizes(input *in, axeb_data *d, market_header *header) {
     if (!header->is_vector)
         TRY(take_size(in, &l, "number of columns", INT32_MAX, &d->cols));
     if (d->format.layout == AXEB_COORDINATE)
-        TRY(take_size(in, &l, "number of entries", INT64_MAX, &header->entries));
+        TRY(take_size(in, &l, "number of entries", MOST_ENTRIES, &header->entries));
     else
         header->entries = array_entries(d);
     if (!line_is_done(&l))

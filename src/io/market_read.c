@@ -1,10 +1,12 @@
 #include "market_read.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "assemble.h"
 #include "market.h"
 #include "market_block.h"
+#include "market_cut.h"
 #include "span.h"
 #include "token.h"
 
@@ -64,6 +66,15 @@ static axeb_status check_symmetry(market_reader *r, entry e) {
     return AXEB_OK;
 }
 
+static axeb_status check_last_line(market_reader *r, line l) {
+    bool ends_in_number = l.end == r->in->end && !is_blank(l.end[-1]) && !strchr(l.at, '%');
+    if (ends_in_number && r->has_fixed_form && !ends_in_fixed_form(l))
+        return REFUSE(r->in, "the file ends within the last value, which is shorter than the first "
+                             "ones; if it is whole, add a line break");
+    r->data->doubt = ends_in_number ? MAY_BE_CUT : NO_DOUBT;
+    return AXEB_OK;
+}
+
 axeb_status market_take_entry(market_reader *r, entry *e) {
     axeb_format format = r->data->format;
     line l;
@@ -72,7 +83,8 @@ axeb_status market_take_entry(market_reader *r, entry *e) {
         return REFUSE(r->in, "the file ends after %lld of the %lld entries that line %lld declares",
                       (long long)r->count, (long long)r->header.entries,
                       (long long)r->header.size_line);
-    r->count++;
+    if (++r->count == r->header.entries)
+        TRY(check_last_line(r, l));
     *e = r->next;
     if (format.layout == AXEB_COORDINATE)
         TRY(take_position(r, &l, e));
@@ -127,6 +139,9 @@ axeb_status market_open(market_reader *r, axeb_data *d, input *in) {
     *r = (market_reader){.in = in, .data = d};
     TRY(read_header(in, d, &r->header));
     r->next.row = first_stored_row(d->format.symmetry, 0);
+    line ahead;
+    TRY(input_peek(in, &ahead));
+    r->has_fixed_form = lines_have_fixed_form(ahead, in->newline);
     return AXEB_OK;
 }
 

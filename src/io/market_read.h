@@ -11,6 +11,7 @@ typedef struct market_reader {
     int64_t count;                  /* of the entries read so far */
     entry next;                     /* in an array, the place of the next */
     int64_t lower_line, upper_line; /* the latest with an entry in each triangle, or 0 */
+    bool has_fixed_form;            /* in its first values */
 } market_reader;
 
 static inline bool may_be_on_diagonal(axeb_symmetry symmetry, scalar value) {

@@ -1,6 +1,9 @@
 #include "sizes.h"
 
+#include <sys/resource.h>
+
 #include "market.h"
+#include "node.h"
 #include "span.h"
 
 /* Rows cost memory even when empty, so a file must pay for very many of them with entries. */
@@ -24,4 +27,19 @@ bool data_set_sizes(axeb_data *d, int64_t rows, int64_t cols, int64_t entries) {
                     "columns is %d, plus %d for each entry",
                     r, c, count, FREE_ROWS, ROWS_PER_ENTRY);
     return true;
+}
+
+static double limit_on(int resource) {
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 ? (double)limit.rlim_cur : INFINITY;
+}
+
+axeb_status require_memory(heap *host, double bytes) {
+    double most = fmin((double)machine_memory(), fmin(limit_on(RLIMIT_AS), limit_on(RLIMIT_DATA)));
+    if (bytes > most)
+        return FAIL(host->message, AXEB_OUT_OF_MEMORY,
+                    "what the file declares needs %.4g GB of memory or more; this process may have "
+                    "%.4g GB",
+                    1e-9 * bytes, 1e-9 * most);
+    return AXEB_OK;
 }

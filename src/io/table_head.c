@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "number.h"
+
 enum { MOST_HEADINGS = 100 };
 
 /* A line as one delimiter cuts it. */
@@ -75,12 +77,16 @@ static shape best_shape(const input *in, line l) {
 }
 
 /* Excel's way to name the delimiter. */
-static bool take_sep_line(table_lines *lines, line l) {
+static axeb_status take_sep_line(table_lines *lines, line l, bool *found) {
     l.at += *l.at == '"';
-    if (strncasecmp_l(l.at, "sep=", 4, lines->in->c_locale) != 0 || l.end - l.at < 5)
-        return false;
-    lines->delimiter = l.at[4];
-    return true;
+    *found = strncasecmp_l(l.at, "sep=", 4, lines->in->c_locale) == 0 && l.end - l.at >= 5;
+    if (!*found)
+        return AXEB_OK;
+    char c = lines->delimiter = l.at[4];
+    if (is_digit(c) || is_letter(c) || strchr("+-.()\"", c))
+        return REFUSE(lines->in, "\"%s\" cannot be the delimiter, as it may be part of a cell",
+                      quote((line){l.at + 4, l.at + 5}).text);
+    return AXEB_OK;
 }
 
 /* At the end of the file, the shape has no width. */
@@ -92,7 +98,9 @@ static axeb_status next_shape(table_lines *lines, shape *s) {
             *s = (shape){0};
             return AXEB_OK;
         }
-        if (!take_sep_line(lines, l))
+        bool is_sep_line = false;
+        TRY(take_sep_line(lines, l, &is_sep_line));
+        if (!is_sep_line)
             *s = lines->delimiter ? shape_of(lines->in, l, lines->delimiter)
                                   : best_shape(lines->in, l);
         if (is_lone_empty_cell(l))

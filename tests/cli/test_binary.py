@@ -183,6 +183,20 @@ class Petsc(FormatTest):
         rows = [[2, 1], [0, 4]]  # its three values and a Vec are as long as three complex ones
         self.assert_sides_give(petsc_mat(rows) + petsc_vec([4, 8]), [[1, 2]])
 
+    def test_a_mat_that_may_be_sbaij_gets_a_warning(self):
+        blocks = [[4, 1, 2, 3], [1, 5, 6, 7], [0, 0, 8, 9], [0, 0, 9, 1]]
+        for rows, is_doubtful in [
+            ([[2, 1], [0, 4]], True),
+            (blocks, True),
+            (transposed(blocks), False),
+            ([[2, 0], [0, 4]], False),
+            ([[2, 1], [1, 4]], False),
+            (A, False),
+            (WIDE, False),
+        ]:
+            warning = self.axeb("info", self.write("a.mtx", petsc_mat(rows))).stderr
+            self.assertEqual("SBAIJ" in warning, is_doubtful, rows)
+
     def test_noise_in_doubles_is_not_taken_for_imaginary_parts(self):
         values = [math.sin(k) for k in range(1, 200)]
         self.assert_reads(petsc_vec(values), transposed([values]))

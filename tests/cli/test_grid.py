@@ -102,6 +102,11 @@ class Choices(OnRanks, HostTest):
         arguments = "convert", "gen:flipped:3", "-"
         self.assertEqual(self.mpirun(3, *arguments).stdout, self.axeb(*arguments).stdout)
 
+    def test_a_doubtful_file_gets_one_warning(self):
+        content = self.axeb("convert", "gen:poisson5:3", "-").stdout.rstrip()
+        result = self.mpirun(2, "solve", self.write("a.mtx", content))
+        self.assertRegex(result.stderr, r"\Aaxeb: warning: a.mtx: no line break.*\n\Z")
+
     def test_a_grid_of_one_needs_no_mpirun(self):
         report = self.json("solve", "gen:flipped:30", "--grid=1x1", "-o", "x.mtx", env=ALONE)
         self.assert_has(report, ranks=1, grid="1x1")

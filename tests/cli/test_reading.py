@@ -68,6 +68,29 @@ class UntidyFiles(HostTest):
                 self.assertEqual(a.column(0) + a.column(1), by_columns)
 
 
+class CutFiles(HostTest):
+    def test_a_last_number_without_a_line_break_gets_a_warning(self):
+        for content in CLEAN, text("coordinate pattern general", "1 12 1", "1 12"):
+            name = self.write("a.mtx", content.rstrip())
+            self.assertIn("warning: a.mtx: no line break", self.axeb("info", name).stderr)
+            self.assertIn("may be cut short", self.json("solve", name)["warning"])
+            self.assertEqual(self.axeb("info", name, "--quiet").stderr, "")
+            for ending in "\n", " ", " % note", "\n% note":
+                name = self.write("a.mtx", content.rstrip() + ending)
+                self.assertEqual(self.axeb("info", name).stderr, "")
+
+    def test_a_cut_value_among_those_of_a_fixed_format_is_refused(self):
+        content = text("array real general", "3 1", *(f"{v:.6e}" for v in (1.5, -200, 3e-12)))
+        self.assertEqual(self.load("-", input=content[:-1]).column(), [1.5, -200, 3e-12])
+        for lost in range(2, 13):
+            message = self.refusal("info", self.write("a.mtx", content[:-lost]))
+            self.assertIn("a.mtx:5: the file ends within the last value", message)
+
+    def test_the_shortest_digits_are_no_fixed_format(self):
+        values = [1.23456e-05, 6.54321e-07, 4.0]
+        self.assertEqual(self.load("-", input=array_text(values).rstrip()).column(), values)
+
+
 class Numbers(HostTest):
     def assert_same_bits(self, found, expected):
         self.assertEqual(len(found), len(expected))

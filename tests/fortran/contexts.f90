@@ -179,6 +179,7 @@ contains
     call write_harwell_boeing("fortran.rua")
     call ok(axeb_data_load(context, "fortran.rua", data))
     call expect(axeb_data_file_format(data) == "Harwell-Boeing", "the file's format")
+    call expect(axeb_data_warning(data) == "", "no warning")
     do turn = 1, 2
       call expect(axeb_data_sides(data, sides), "it has sides")
       call ok(axeb_data_dense(sides, b))

@@ -85,6 +85,7 @@
     if (grid%rank == 0) call write_harwell_boeing("fortran_mpi.rua")
     call ok(axeb_mpi_load(grid, "fortran_mpi.rua", data))
     call expect(axeb_grid_data_file_format(data) == "Harwell-Boeing", "the file's format")
+    call expect(axeb_grid_data_warning(data) == "", "no warning")
     call expect(axeb_grid_data_sides(data, sides), "it has sides")
     call ok(axeb_mpi_data_csr(sides, offsets, columns, values))
     call expect(sides%rows == 2 .and. sides%cols == 1, "their shape")

@@ -152,6 +152,13 @@ def test_lists_make_a_csr():
     assert_close(axeb.solve(axeb.CSR([2], [0], [0, 1], (1, 1)), [1]), np.array([0.5]))
 
 
+def test_a_file_that_may_be_cut_warns_at_the_callers_line(tmp_path):
+    (tmp_path / "a.mtx").write_text("%%MatrixMarket matrix array real general\n1 1\n2")
+    with pytest.warns(RuntimeWarning, match="a.mtx: no line break") as caught:
+        assert axeb.read(tmp_path / "a.mtx") == 2
+    assert caught[0].filename == __file__
+
+
 def test_help_lists_the_options():
     assert "max_iter=N, by default 10000" in axeb.__doc__
 

@@ -145,6 +145,11 @@ module axeb_c_contexts
       type(c_ptr), value :: data
     end function
 
+    type(c_ptr) function c_data_warning(data) bind(c, name="axeb_data_warning")
+      import
+      type(c_ptr), value :: data
+    end function
+
     type(c_ptr) function c_data_sides(data) bind(c, name="axeb_data_sides")
       import
       type(c_ptr), value :: data

@@ -101,6 +101,11 @@ module axeb_c_grid_sparse
       type(c_ptr), value :: data
     end function
 
+    type(c_ptr) function c_grid_data_warning(data) bind(c, name="axeb_grid_data_warning")
+      import
+      type(c_ptr), value :: data
+    end function
+
     type(c_ptr) function c_grid_data_sides(data) bind(c, name="axeb_grid_data_sides")
       import
       type(c_ptr), value :: data

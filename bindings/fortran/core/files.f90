@@ -10,7 +10,7 @@ module axeb_f_files
   private
   public :: axeb_format, axeb_layout_name, axeb_field_name, axeb_symmetry_name
   public :: axeb_data_load, axeb_data_load_vectors, axeb_data_destroy, axeb_data_format
-  public :: axeb_data_file_format, axeb_data_sides
+  public :: axeb_data_file_format, axeb_data_warning, axeb_data_sides
   public :: axeb_write_csr, axeb_write_dense, axeb_write_check
   public :: start_data_export
 
@@ -79,6 +79,12 @@ contains
     type(axeb_data), intent(in) :: data
     character(:), allocatable :: text
     call read_text(c_data_file_format(data%handle), text)
+  end function
+
+  function axeb_data_warning(data) result(text)
+    type(axeb_data), intent(in) :: data
+    character(:), allocatable :: text
+    call read_text(c_data_warning(data%handle), text)
   end function
 
   ! Whether the file had right-hand sides. They last as long as `data`.

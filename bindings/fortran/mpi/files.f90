@@ -9,7 +9,7 @@ module axeb_f_grid_files
   implicit none
   private
   public :: axeb_mpi_load, axeb_grid_data_destroy, axeb_grid_data_file_format, axeb_grid_data_sides
-  public :: start_local_export, start_rows_export
+  public :: axeb_grid_data_warning, start_local_export, start_rows_export
 
   type, public :: axeb_grid_data
     type(c_ptr) :: handle = c_null_ptr
@@ -47,6 +47,12 @@ contains
     type(axeb_grid_data), intent(in) :: data
     character(:), allocatable :: text
     call read_text(c_grid_data_file_format(data%handle), text)
+  end function
+
+  function axeb_grid_data_warning(data) result(text)
+    type(axeb_grid_data), intent(in) :: data
+    character(:), allocatable :: text
+    call read_text(c_grid_data_warning(data%handle), text)
   end function
 
   ! Whether the file had right-hand sides; never on a spare rank. They last as long as `data`.

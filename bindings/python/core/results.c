@@ -60,6 +60,9 @@ PyObject *load(session *s, PyObject *arguments) {
     if (status == AXEB_OK)
         status = is_dense ? axeb_data_dense(data, &dense) : axeb_data_csr(data, &csr);
     PyObject *none = session_leave(s, status);
+    const char *warning = axeb_data_warning(data);
+    if (none && *warning && PyErr_WarnFormat(PyExc_RuntimeWarning, 2, "%s: %s", name, warning) < 0)
+        Py_CLEAR(none);
     PyObject *matrix = !none ? NULL : is_dense ? copy_of_dense(dense) : copy_of_csr(csr);
     Py_XDECREF(none);
     axeb_data_destroy(data);

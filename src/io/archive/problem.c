@@ -130,6 +130,7 @@ static axeb_status attach_sides(problem *p) {
         return REJECT(p->archive, "%s has %lld rows, but %s has %lld", p->sides.name.path,
                       (long long)b->rows, p->matrix.name.path, (long long)a->rows);
     data_destroy(a->sides);
+    a->doubt = a->doubt ? a->doubt : b->doubt;
     a->sides = b, p->sides.data = NULL;
     return AXEB_OK;
 }

@@ -2,8 +2,10 @@
 
 #include "filling.h"
 #include "number.h"
+#include "span.h"
 
 enum { MAGIC_BYTES = sizeof NPY_MAGIC - 1, LENGTH_AT = MAGIC_BYTES + 2 };
+enum { LONGEST_HEADER = INPUT_BLOCK / 2 }; /* which input_peek() is sure to show */
 
 /* What follows a key and its colon; nothing if the key is missing. */
 static line value_of(line header, const char *key) {
@@ -75,7 +77,7 @@ static axeb_status find_header(input *in, line *header, int64_t *items_at) {
     if (version < 1 || version > 3)
         return REJECT(in, "version %d of the .npy format is unknown; 1 to 3 are read", version);
     *items_at = LENGTH_AT + size + (int64_t)bits_at(ahead.at + LENGTH_AT, size, false);
-    if (*items_at > ahead.end - ahead.at)
+    if (*items_at > smaller(ahead.end - ahead.at, LONGEST_HEADER))
         return REJECT(in, "the header of %lld bytes is cut short or too long",
                       (long long)*items_at);
     *header = (line){ahead.at + LENGTH_AT + size, ahead.at + *items_at};
@@ -113,7 +115,7 @@ axeb_status npy_begin(npy_array *array, input *in) {
 }
 
 axeb_status npy_take_items(npy_array *array, arena *a, input *in) {
-    byte_block items = {0};
+    byte_block items = {.later_bytes = (double)array->items.count * sizeof(double)};
     TRY(block_require(&items, a, in, array->items.count * array->items.size, "the array"));
     array->items.bytes = items.bytes;
     return npy_end(in);
@@ -121,10 +123,10 @@ axeb_status npy_take_items(npy_array *array, arena *a, input *in) {
 
 axeb_status npy_end(input *in) {
     int64_t skipped = 0;
-    TRY(skip_rest(in, &skipped));
+    TRY(input_skip(in, INPUT_BLOCK, &skipped));
     if (skipped > 0)
-        return REJECT(in, "%lld bytes follow the array; save several with numpy.savez",
-                      (long long)skipped);
+        return REJECT(in, "%s%lld bytes follow the array; save several with numpy.savez",
+                      skipped == INPUT_BLOCK ? "at least " : "", (long long)skipped);
     return AXEB_OK;
 }
 
@@ -143,17 +145,23 @@ axeb_status npy_require_numbers(const npy_array *array, const input *in) {
                                                   : "which is not a number");
 }
 
-axeb_status npy_fill_dense(const npy_array *array, const input *in, axeb_data *d) {
+static axeb_status require_matrix(const npy_array *array, const input *in, axeb_data *d) {
     TRY(npy_require_numbers(array, in));
     if (array->axes > 2)
         return REJECT(in, "%s has %d dimensions; a matrix has 2, and a vector 1", array->name,
                       array->axes);
+    return filling_begin(&(filling){in, d, .values = array->items}, AXEB_ARRAY, array->shape[0],
+                         array->shape[1]);
+}
+
+axeb_status npy_fill_dense(const npy_array *array, const input *in, axeb_data *d) {
+    TRY(require_matrix(array, in, d));
     return fill_dense((filling){in, d, .values = array->items}, array->shape[0], array->shape[1],
                       array->by_columns);
 }
 
 static bool is_whole_matrix(const npy_array *array, const input *in) {
-    return numbers_are_known(&array->items) && array->axes <= 2 && input_length(in) > 0 &&
+    return input_length(in) > 0 &&
            array->items.count * array->items.size == input_length(in) - input_position(in);
 }
 
@@ -162,6 +170,7 @@ axeb_status npy_read(axeb_data *d, input *in) {
     npy_array array;
     d->file = FILE_NPY;
     TRY(npy_begin(&array, in));
+    TRY(require_matrix(&array, in, d));
     if (is_whole_matrix(&array, in))
         return fill_dense_from(in, (filling){in, d, .values = array.items}, array.shape[0],
                                array.shape[1], array.by_columns);

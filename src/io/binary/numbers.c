@@ -2,6 +2,7 @@
 
 #include <endian.h>
 
+#include "sizes.h"
 #include "span.h"
 
 enum { FIRST_BYTES = 1 << 16, GROWTH = 4 };
@@ -22,6 +23,8 @@ axeb_status block_fill(byte_block *b, arena *a, input *in, int64_t wanted) {
     int64_t size = 0;
     do {
         size_t got = 0;
+        if (b->count >= BYTES_OF_PROOF)
+            TRY(require_memory(a->heap, fmax((double)wanted, b->later_bytes)));
         size = next_size(b->count, wanted);
         TRY(arena_resize(a, &b->bytes, size, 1));
         TRY(input_bytes(in, b->bytes + b->count, (size_t)(size - b->count), &got));

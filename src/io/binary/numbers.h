@@ -22,6 +22,7 @@ static inline bool begins_with(line ahead, const char *bytes, size_t count) {
 typedef struct byte_block {
     unsigned char *bytes;
     int64_t count;
+    double later_bytes; /* that its content will take, where that may be more */
 } byte_block;
 
 /* Reads on until the block has `wanted` bytes or the input ends. Memory follows what arrives. */

@@ -6,6 +6,8 @@
 #include "filling.h"
 #include "precision.h"
 #include "sizes.h"
+#include "span.h"
+#include "upper_blocks.h"
 
 enum { FIRST_CLASS = 1211211, VEC = 1211214, MAT = 1211216, LAST_CLASS = 1211230, DENSE = -1 };
 
@@ -13,7 +15,7 @@ typedef struct petsc_file {
     arena arena;
     input *in;
     int64_t index_size;
-    bool has_mat, is_sparse;
+    bool has_mat, is_sparse, has_ended;
     int64_t rows, cols, entries; /* of the Mat */
     byte_block lengths, columns;
     byte_block rest; /* the Mat's values, and the Vecs */
@@ -70,7 +72,7 @@ static axeb_status read_pattern(petsc_file *p, axeb_data *d) {
     p->entries = index_in(p, header.bytes, 3);
     p->is_sparse = p->entries != DENSE;
     bool overflows = !p->is_sparse && __builtin_mul_overflow(p->rows, p->cols, &p->entries);
-    if (overflows || p->entries > INT64_MAX / 64)
+    if (overflows || p->entries > MOST_ENTRIES)
         return REJECT(p->in, "the Mat's header declares more entries than a file can hold");
     d->format.symmetry = AXEB_GENERAL;
     if (!data_set_sizes(d, p->rows, p->cols, p->entries))
@@ -81,15 +83,6 @@ static axeb_status read_pattern(petsc_file *p, axeb_data *d) {
     TRY(check_lengths(p));
     return block_require(&p->columns, &p->arena, p->in, p->entries * p->index_size,
                          "the column indices");
-}
-
-/* Starts with room for what is usual: doubles, and one Vec. */
-static axeb_status read_rest(petsc_file *p) {
-    for (int64_t wanted = 8 * (p->entries + p->rows) + 1024;; wanted += wanted / 4) {
-        TRY(block_fill(&p->rest, &p->arena, p->in, wanted));
-        if (p->rest.count < wanted)
-            return AXEB_OK;
-    }
 }
 
 static int64_t class_at(const petsc_file *p, int64_t at) {
@@ -106,6 +99,33 @@ static division divide(const petsc_file *p, int64_t value_size) {
     }
     v.is_over = v.end == p->rest.count;
     return v;
+}
+
+/* The least that the rest must come to, or INT64_MAX if it is wrong for every size of value. */
+static int64_t bytes_due(const petsc_file *p) {
+    int64_t least = INT64_MAX;
+    for (int64_t size = 4; size <= 16; size *= 2) {
+        int64_t end = divide(p, size).end, first = end + 2 * p->index_size;
+        int64_t length = class_at(p, end) == VEC ? index_in(p, p->rest.bytes + end, 1) : -1;
+        if (first > p->rest.count)
+            least = smaller(least, end);
+        else if (length >= 0 && length <= INT32_MAX)
+            least = smaller(least, first + length * size);
+    }
+    return least;
+}
+
+/* Starts with room for what is usual: doubles, and one Vec. */
+static axeb_status read_rest(petsc_file *p) {
+    enum { MORE = 1024 };
+    for (int64_t wanted = 8 * (p->entries + p->rows) + MORE;;) {
+        TRY(block_fill(&p->rest, &p->arena, p->in, wanted));
+        p->has_ended = p->rest.count < wanted;
+        int64_t due = bytes_due(p);
+        if (p->has_ended || due == INT64_MAX)
+            return AXEB_OK;
+        wanted = larger(wanted + wanted / 4, due + MORE);
+    }
 }
 
 /* A class at the right place is no accident, so the size that finds the most objects is right. */
@@ -130,9 +150,10 @@ static axeb_status choose_division(const petsc_file *p, division *best) {
         return REJECT(p->in, "the PETSc object of class %lld is neither a Mat nor a Vec",
                       (long long)next);
     return REJECT(p->in,
-                  "the file is cut short or damaged: its last %lld bytes are not %s with values "
+                  "the file is cut short or damaged: its %s %lld bytes are not %s with values "
                   "of 4, 8 or 16 bytes",
-                  (long long)p->rest.count, p->has_mat ? "the Mat's entries and any Vecs" : "Vecs");
+                  p->has_ended ? "last" : "next", (long long)p->rest.count,
+                  p->has_mat ? "the Mat's entries and any Vecs" : "Vecs");
 }
 
 static numbers values_of(const petsc_file *p, division v, int64_t first, int64_t count) {
@@ -193,7 +214,9 @@ static axeb_status fill_from_mat(petsc_file *p, division v, axeb_data *d) {
     arena_drop(&p->arena, p->columns.bytes);
     TRY(filling_copy_values(&f));
     arena_clear(&p->arena);
-    return filling_assemble(&f);
+    TRY(filling_assemble(&f));
+    d->doubt = has_only_upper_blocks(d) ? MAY_BE_HALF : NO_DOUBT;
+    return AXEB_OK;
 }
 
 static axeb_status fill(petsc_file *p, axeb_data *d) {
