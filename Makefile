@@ -7,6 +7,7 @@
 #   make install   copies a relocatable install to PREFIX, within DESTDIR if that is set
 #   make package   leaves a wheel and a .deb in build/packages/; make wheel and make deb leave one
 #   make reference writes docs/reference.md from the headers
+#   make fuzz      fuzzes each parser for FUZZ_SECONDS; 0 is the short seeded run of CI
 #   make lint      checks the format and runs the linters
 #   make clean     removes build/
 
@@ -15,8 +16,9 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
+FUZZ_SECONDS ?= 600
 
-.PHONY: build demo test check-gpu install package wheel deb reference lint clean
+.PHONY: build demo test check-gpu install package wheel deb reference fuzz lint clean
 .NOTPARALLEL:
 
 configure = cmake -S . -B "$(BUILD)" $(1) $(CMAKE_FLAGS)
@@ -79,6 +81,12 @@ reference:
 	$(call configure)
 	$(call compile,--target axeb)
 	python3 scripts/reference.py "$(BUILD)/libaxeb.so" docs/reference.md
+
+fuzz:
+	@sh scripts/need.sh build test fuzz
+	$(call configure,-DAXEB_TESTS=ON)
+	$(call compile,--target fuzz_targets)
+	python3 tests/fuzz/run.py "$(BUILD)/tests/fuzz/fuzzer" --seconds $(FUZZ_SECONDS) --jobs $(JOBS)
 
 lint:
 	@sh scripts/need.sh build test lint

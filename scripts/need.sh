@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: need.sh build|direct|mpi|fortran|test|python|scalapack|manual|deb|lint|peers...
+# Usage: need.sh build|direct|mpi|fortran|test|python|scalapack|manual|deb|fuzz|lint|peers...
 # Installs the Debian or Ubuntu packages that those jobs lack. It looks for the tools themselves,
 # so one that came from elsewhere counts, and nothing is installed if nothing is missing.
 set -eu
@@ -84,6 +84,12 @@ missing_for_manual() {
 
 missing_for_deb() {
     have dpkg-shlibdeps || echo dpkg-dev
+}
+
+missing_for_fuzz() {
+    have clang || echo clang
+    builtins=$(clang -print-libgcc-file-name -rtlib=compiler-rt 2>/dev/null) || true
+    [ -e "$(echo "$builtins" | sed s/builtins/fuzzer/)" ] || echo libclang-rt-dev
 }
 
 missing_for_lint() {

@@ -108,6 +108,10 @@ endforeach()
 
 add_subdirectory(bench)
 add_subdirectory(docs)
+# The fuzzer brings sanitizers of its own.
+if(NOT AXEB_SANITIZE)
+  add_subdirectory(fuzz)
+endif()
 if(TARGET axeb_python)
   add_subdirectory(python)
 endif()
