@@ -71,6 +71,7 @@ if(AXEB_SANITIZE)
   list(APPEND checking_qr_tests ${slow_qr_tests} -qr_*_edges_of_* -qr_*/z/* -qr_*_lack_of_rank/d/host)
 endif()
 
+add_subdirectory(blas)
 add_subdirectory(checking)
 add_subdirectory(threads)
 if(AXEB_SANITIZE_THREADS)
