@@ -4,6 +4,12 @@
 #include "grid_qr_suite.h"
 #include "grid_sparse_suite.h"
 
+/* Each grid has time for few cases, so they should not be the same few. */
+static void draw_apart_from_other_grids(void) {
+    for (int k = 0; k < 8 * team.rows + team.cols; k++)
+        any_seed();
+}
+
 /* ---- Dense ---- */
 
 static cut any_cut(void) {
@@ -32,6 +38,7 @@ static dense_specimen any_matrix(bool is_square) {
 }
 
 static void check_factors(void) {
+    draw_apart_from_other_grids();
     dense_specimen s = any_matrix(one_in(3));
     placing p = any_placing(), other = any_placing(), third = any_placing();
     if (!s.may_grow)
@@ -44,10 +51,11 @@ static void check_factors(void) {
 }
 
 TEST(property_factors_are_right, IN_ALL_TYPES) {
-    for_each_case(5, check_factors);
+    for_each_case(3, check_factors);
 }
 
 static void check_solves(void) {
+    draw_apart_from_other_grids();
     dense_specimen s = any_matrix(!one_in(3));
     bool is_square = s.a.rows == s.a.cols, pivots = !is_square || any_lu_options();
     placing of_a = any_placing();
@@ -64,7 +72,7 @@ static void check_solves(void) {
 }
 
 TEST(property_solved_is_true_and_failure_has_a_cause, IN_ALL_TYPES) {
-    for_each_case(5, check_solves);
+    for_each_case(3, check_solves);
 }
 
 /* ---- Sparse ---- */
@@ -79,6 +87,7 @@ static reach any_grid_recipe(void) {
 }
 
 static void check_sequence(void) {
+    draw_apart_from_other_grids();
     sparse_frame frame = any_frame(100);
     sparse_specimen s = any_values(frame);
     reach r = any_grid_recipe();
@@ -103,5 +112,5 @@ static void check_sequence(void) {
 }
 
 TEST(sparse_property_solved_is_true_and_failure_has_a_cause, IN_ALL_TYPES) {
-    for_each_case(5, check_sequence);
+    for_each_case(3, check_sequence);
 }
