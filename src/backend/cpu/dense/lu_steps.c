@@ -6,7 +6,12 @@
 #include "swaps.h"
 #include "triangle.h"
 
-enum { SOLVED_TOGETHER = 288, WIDEST_PANEL = 288 };
+enum { SOLVED_TOGETHER = 288 };
+
+/* OpenBLAS would cut a product with more terms in two, and pass over its result twice. */
+static int64_t widest_panel(axeb_type type) {
+    return type == AXEB_FLOAT ? 288 : 240;
+}
 
 /* Factoring outweighs refinement's passes over memory later if more threads share that memory. */
 enum { NARROWING_PAYS_FROM = 512, AND_FOR_A_THREAD = 128 };
@@ -17,10 +22,10 @@ lu_plan cpu_plan(const queue *q, axeb_type type, int64_t rows, int64_t cols) {
     (void)rows;
     int64_t order = type_is_complex(type) ? 2 * cols : cols;
     int64_t grains = cols / (2 * team_most(q) + 4) / COLUMN_GRAIN;
-    return (lu_plan){.panel_width = smaller((grains ? grains : 1) * COLUMN_GRAIN, WIDEST_PANEL),
-                     .strip_width = STRIP_WIDTH,
-                     .narrowing_pays =
-                         order >= NARROWING_PAYS_FROM + AND_FOR_A_THREAD * team_most(q)};
+    return (lu_plan){
+        .panel_width = smaller((grains ? grains : 1) * COLUMN_GRAIN, widest_panel(type)),
+        .strip_width = STRIP_WIDTH,
+        .narrowing_pays = order >= NARROWING_PAYS_FROM + AND_FOR_A_THREAD * team_most(q)};
 }
 
 static void factor_strip(const void *job, span items, tally *found) {
