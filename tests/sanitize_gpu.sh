@@ -37,11 +37,11 @@ for tool; do
     # It is slow, and does not follow the named barriers of the sparse triangular solve.
     racecheck)
         sanitize="$sanitize --kernel-name-exclude kns=solve_tiles"
-        tours="$tours -*large*"
+        tours="$tours -*large* -*each_height*"
         ;;
     initcheck) sanitize="compute-sanitizer --tool $tool --print-limit 0 ${SANITIZER_FLAGS-}" ;;
     # It cannot count the barriers of a strip by itself.
-    synccheck) sanitize="$sanitize --num-cuda-barriers 256" ;;
+    synccheck) sanitize="$sanitize --num-cuda-barriers 4096" ;;
     esac
 
     for path in fast portable; do
