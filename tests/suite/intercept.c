@@ -137,7 +137,8 @@ static void rewrite_table(const struct dl_phdr_info *library, job *j, int start,
     const ElfW(Sym) *symbols = (void *)dynamic_entry(library, DT_SYMTAB);
     const char *names = (void *)dynamic_entry(library, DT_STRTAB);
     const ElfW(Rela) *slots = (void *)dynamic_entry(library, start);
-    for (size_t k = 0; k < dynamic_entry(library, bytes) / sizeof *slots; k++) {
+    size_t count = symbols && names && slots ? dynamic_entry(library, bytes) / sizeof *slots : 0;
+    for (size_t k = 0; k < count; k++) {
         const char *name = names + symbols[ELF64_R_SYM(slots[k].r_info)].st_name;
         const stand_in *s = j->stand_ins;
         while (*name && s->name && fnmatch(s->name, name, 0) != 0)

@@ -144,12 +144,27 @@ static void forget_other_threads(void) {
     blas.calls_in_progress = 0;
 }
 
+/* OpenBLAS interrupts the process if a thread of its pool cannot be started. */
+static axeb_status check_pool(const queue *q) {
+    const char *text = getenv("OPENBLAS_NUM_THREADS");
+    long asked = text ? strtol(text, NULL, 10) : 0;
+    int threads = (int)smaller(asked > 0 ? asked : omp_get_max_threads(), omp_get_num_procs());
+    if (!can_start_threads(threads - 1))
+        return FAIL(q->message, AXEB_OUT_OF_MEMORY,
+                    "out of threads, or of memory for them: BLAS would start %d; raise the limit, "
+                    "or set OPENBLAS_NUM_THREADS=1",
+                    threads - 1);
+    return AXEB_OK;
+}
+
 /* The threads of OpenBLAS's pool take their buffers as it loads. */
 static axeb_status load(const queue *q) {
     if (blas.is_loaded)
         return AXEB_OK;
-    if (!dlopen(candidates[OPENBLAS].file, RTLD_LAZY | RTLD_NOLOAD))
+    if (!dlopen(candidates[OPENBLAS].file, RTLD_LAZY | RTLD_NOLOAD)) {
         TRY(check_room(q, omp_get_max_threads() - 1 + team_most(q)));
+        TRY(check_pool(q));
+    }
     message why_not = {0};
     for (int k = 0; k < CANDIDATES && !blas.is_loaded; k++)
         blas.is_loaded = try_to_load(candidates[k], &why_not);
