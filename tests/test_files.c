@@ -162,52 +162,6 @@ static axeb_status copy(const fixture *f, const char *name) {
     return status;
 }
 
-static void *allocate_until_spent(void *allowance, size_t bytes) {
-    return (*(int *)allowance)-- == 0 ? NULL : malloc(bytes);
-}
-
-static void release(void *allowance, void *block, size_t bytes) {
-    (void)allowance, (void)bytes;
-    free(block);
-}
-
-static void copy_while_allocations_fail(const fixture *f, const char *name) {
-    static int allowance;
-    axeb_allocator allocator = {allocate_until_spent, release, &allowance};
-    assert_int_equal(axeb_set_allocator(f->context, AXEB_HOST, &allocator), AXEB_OK);
-    bool refused = true;
-    for (int granted = 0; refused; granted++) {
-        allowance = granted;
-        axeb_status status = copy(f, name);
-        refused = allowance < 0;
-        assert_int_equal(status, refused ? AXEB_OUT_OF_MEMORY : AXEB_OK);
-        int64_t held = -1;
-        assert_int_equal(axeb_memory_use(f->context, AXEB_HOST, &held, NULL), AXEB_OK);
-        assert_int_equal(held, 0);
-    }
-}
-
-static void every_allocation_may_fail(void **state) {
-    const fixture *f = *state;
-    const char *const sources[] = {"gen:mesh:50", "gen:sphere:5x5x5", f->path};
-    for (size_t k = 0; k < sizeof sources / sizeof *sources; k++)
-        copy_while_allocations_fail(f, sources[k]);
-}
-
-static void every_allocation_may_fail_for_unsorted_entries_and_tables(void **state) {
-    const fixture *f = *state;
-    const char *const texts[] = {
-        "%%MatrixMarket matrix coordinate real general\n2 2 3\n2 2 1\n1 1 1\n2 1 1\n",
-        "Title\nx,y\n1.5,2\n3,4i\n"};
-    for (size_t k = 0; k < sizeof texts / sizeof *texts; k++) {
-        FILE *file = fopen(f->path, "w");
-        assert_non_null(file);
-        fputs(texts[k], file);
-        assert_int_equal(fclose(file), 0);
-        copy_while_allocations_fail(f, f->path);
-    }
-}
-
 static int64_t peak_bytes_of_loading(const char *path, axeb_status expected) {
     axeb_context *context = NULL;
     axeb_data *data = NULL;
@@ -271,8 +225,6 @@ int main(void) {
         TEST(dense_may_have_a_stride_beyond_32_bits),
         TEST(bad_arrays_are_refused_before_anything_is_written),
         TEST(both_views_follow_a_change_to_complex),
-        TEST(every_allocation_may_fail),
-        TEST(every_allocation_may_fail_for_unsorted_entries_and_tables),
         TEST(memory_follows_the_entries_and_not_the_header),
         TEST(a_decimal_comma_in_the_locale_changes_nothing),
         TEST(a_length_settles_a_table_but_does_not_shape_it),

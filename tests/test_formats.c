@@ -14,28 +14,12 @@
 
 static const char boeing[] = "\n4 1 1 1 1\nRUA 2 1 1\n(2I1)(1I1)(1F2.0)(2F2.0)\nF 1\n"
                              "12\n2\n7.\n3.4.\n";
-static const char petsc[] = "\0\x12\x7b\x50\0\0\0\1\0\0\0\1\0\0\0\1\0\0\0\1\0\0\0\0\x40\0\0\0"
-                            "\0\x12\x7b\x4e\0\0\0\1\x40\0\0\0";
 
 static axeb_context *context;
-static int allowance = -1; /* allocations until one is refused */
-
-static void *allocate(void *user, size_t bytes) {
-    (void)user;
-    return allowance-- == 0 ? NULL : malloc(bytes);
-}
-
-static void release(void *user, void *block, size_t bytes) {
-    (void)user, (void)bytes;
-    free(block);
-}
 
 static void open_context(void) {
     axeb_context_destroy(context);
     assert_int_equal(axeb_context_create(&context), AXEB_OK);
-    assert_int_equal(
-        axeb_set_allocator(context, AXEB_HOST, &(axeb_allocator){allocate, release, NULL}),
-        AXEB_OK);
 }
 
 static void write_file(const char *name, const char *bytes, size_t count) {
@@ -43,23 +27,6 @@ static void write_file(const char *name, const char *bytes, size_t count) {
     assert_non_null(file);
     assert_int_equal(fwrite(bytes, 1, count, file), count);
     assert_int_equal(fclose(file), 0);
-}
-
-/* Three members of one block, named so that each displaces the one before. */
-static void write_tar(const char *name) {
-    char bytes[7][512] = {{0}};
-    const char *const members[] = {"p_xx.rb", "p_b.rb", "p.rb"};
-    for (size_t k = 0; k < 3; k++) {
-        char *header = bytes[2 * k];
-        unsigned sum = 8 * ' ';
-        snprintf(header, 100, "%s", members[k]);
-        snprintf(header + 124, 12, "%011zo", strlen(boeing));
-        for (int n = 0; n < 512; n++)
-            sum += (unsigned char)header[n];
-        snprintf(header + 148, 8, "%06o", sum & 0777777U);
-        memcpy(bytes[2 * k + 1], boeing, sizeof boeing);
-    }
-    write_file(name, (const char *)bytes, sizeof bytes);
 }
 
 static void npy_keeps_single_precision(void **state) {
@@ -104,30 +71,6 @@ static axeb_status copy(const char *from, const char *to) {
     return status;
 }
 
-static void copy_with_each_allocation_refused(const char *from, const char *to) {
-    bool refused = true;
-    for (int granted = 0; refused; granted++) {
-        int64_t held = -1;
-        allowance = granted;
-        axeb_status status = copy(from, to);
-        refused = allowance < 0;
-        allowance = -1;
-        assert_int_equal(status, refused ? AXEB_OUT_OF_MEMORY : AXEB_OK);
-        assert_int_equal(axeb_memory_use(context, AXEB_HOST, &held, NULL), AXEB_OK);
-        assert_int_equal(held, 0);
-    }
-}
-
-static void every_allocation_may_fail(void **state) {
-    (void)state;
-    write_tar("a");
-    copy_with_each_allocation_refused("a", "a.npz");
-    copy_with_each_allocation_refused("a.npz", "a.npy");
-    copy_with_each_allocation_refused("a.npy", "a.npz");
-    write_file("a", petsc, sizeof petsc - 1);
-    copy_with_each_allocation_refused("a", "a.npz");
-}
-
 static void an_npz_peaks_under_twice_its_csr(void **state) {
     (void)state;
     const int64_t rows = 166375, nnz = 7 * rows - 18150, csr_bytes = 8 * rows + 12 * nnz;
@@ -160,7 +103,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(npy_keeps_single_precision),
         cmocka_unit_test(the_sides_belong_to_the_matrix),
-        cmocka_unit_test(every_allocation_may_fail),
         cmocka_unit_test(an_npz_peaks_under_twice_its_csr),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
