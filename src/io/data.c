@@ -14,6 +14,14 @@ const char *file_format_name(file_format format) {
     return names[format];
 }
 
+const char *file_doubt_text(file_doubt doubt) {
+    if (doubt == MAY_BE_HALF)
+        return "the Mat is read as upper triangular, but PETSc writes a symmetric SBAIJ one so "
+               "too; if it is that, convert it to AIJ before saving";
+    return doubt == MAY_BE_CUT ? "no line break follows the last number, so it may be cut short"
+                               : "";
+}
+
 axeb_status data_create(heap *host, struct queue *cpu, axeb_data **d) {
     TRY(NEW_OWNER(host, *d));
     (*d)->cpu = cpu;

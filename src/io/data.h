@@ -21,14 +21,7 @@ const char *file_format_name(file_format format);
 /* Why a file that was read may not hold the matrix that was meant. */
 typedef enum file_doubt { NO_DOUBT, MAY_BE_CUT, MAY_BE_HALF } file_doubt;
 
-static inline const char *file_doubt_text(file_doubt doubt) {
-    static const char *const texts[] = {
-        [NO_DOUBT] = "",
-        [MAY_BE_CUT] = "no line break follows the last number, so it may be cut short",
-        [MAY_BE_HALF] = "the Mat is read as upper triangular, but PETSc writes a symmetric SBAIJ "
-                        "one so too; if it is that, convert it to AIJ before saving"};
-    return texts[doubt];
-}
+const char *file_doubt_text(file_doubt doubt);
 
 /* Holds the sparse form, the dense form or both. */
 struct axeb_data {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "number.h"
+#include "sizes.h"
 
 static const char prefix[] = "gen:";
 
@@ -124,6 +125,8 @@ axeb_status generate_rows(axeb_data *part, const char *name, int64_t first, doub
     axeb_data whole = {.arena = {.heap = part->arena.heap}};
     TRY(outline(&whole, name, &g, sizes));
     TRY(data_check_sparse_room(&whole, g->row_length * whole.rows, fraction));
+    size_t row_bytes = (size_t)g->row_length * (sizeof *part->columns + sizeof *part->values);
+    TRY(require_memory(part->arena.heap, (double)part->rows * (double)row_bytes));
     return g->fill(part, sizes, first);
 }
 

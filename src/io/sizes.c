@@ -29,17 +29,16 @@ bool data_set_sizes(axeb_data *d, int64_t rows, int64_t cols, int64_t entries) {
     return true;
 }
 
-static double limit_on(int resource) {
-    struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 ? (double)limit.rlim_cur : INFINITY;
-}
-
 axeb_status require_memory(heap *host, double bytes) {
-    double most = fmin((double)machine_memory(), fmin(limit_on(RLIMIT_AS), limit_on(RLIMIT_DATA)));
+    if (bytes <= BYTES_OF_PROOF)
+        return AXEB_OK;
+    struct rlimit space = {.rlim_cur = RLIM_INFINITY}, data = space;
+    (void)getrlimit(RLIMIT_AS, &space), (void)getrlimit(RLIMIT_DATA, &data);
+    double most =
+        fmin((double)machine_memory(), fmin((double)space.rlim_cur, (double)data.rlim_cur));
     if (bytes > most)
         return FAIL(host->message, AXEB_OUT_OF_MEMORY,
-                    "what the file declares needs %.4g GB of memory or more; this process may have "
-                    "%.4g GB",
+                    "the matrix needs %.4g GB of memory or more; this process may have %.4g GB",
                     1e-9 * bytes, 1e-9 * most);
     return AXEB_OK;
 }

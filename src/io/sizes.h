@@ -14,7 +14,7 @@ bool data_set_sizes(axeb_data *d, int64_t rows, int64_t cols, int64_t entries);
 /* A header is believed once so many bytes have borne it out. */
 enum { BYTES_OF_PROOF = 1 << 22 };
 
-/* Refuses at once a file that would fill the memory before it ended. */
+/* Refuses at once a matrix that would fill the memory before it was whole. */
 axeb_status require_memory(heap *host, double bytes);
 
 #endif
