@@ -111,5 +111,5 @@ TEST(max_memory_bounds_a_named_method_and_preconditioner, IN_DOUBLE | HOST_ARRAY
     double bytes = peak_bytes(a, options, &free);
     options[1] = "2000000";
     assert_at_most(peak_bytes(a, options, &bound), bytes / 3);
-    assert_at_most(bound.fill * (double)a.values.length * 12, 2000000 / 4);
+    assert_at_most(bound.fill * (double)a.values.length * 12, 2e6 / 4);
 }

@@ -10,6 +10,14 @@
  * about the size that products do, and each thread finds its part of a vector in its own cache. */
 enum { ELEMENT_WORK = 8 };
 
+/* Marks a function that is compiled anew for each of its constant arguments. With a sanitizer's
+ * checks in every copy, that would take minutes. */
+#ifdef __SANITIZE_ADDRESS__
+#define SPECIALISED static __attribute__((noinline))
+#else
+#define SPECIALISED ALWAYS_INLINE
+#endif
+
 /* What a pass does with its result, beyond writing it. */
 typedef enum sequel { NOTHING_MORE, SUMMED, SCALED_AND_SUMMED } sequel;
 

@@ -23,8 +23,8 @@ ALWAYS_INLINE void TYPED(add_group)(reader *r, bool narrow, bool uniform, const 
 }
 
 /* y = A x. It and the partner of its sum are taken from the first row of the run's block. */
-ALWAYS_INLINE void TYPED(run_times)(reader *r, bool narrow, bool uniform, const NUMBER *x,
-                                    NUMBER *y, const NUMBER *partner) {
+SPECIALISED void TYPED(run_times)(reader *r, bool narrow, bool uniform, const NUMBER *x, NUMBER *y,
+                                  const NUMBER *partner) {
     const slice s = *r->slice;
     const NUMBER *newest = s.steps > 0 ? x + r->columns[s.steps - 1] : y + s.rows[0];
     for (int64_t shift = 0; shift < s.count; shift += LANES) {
@@ -56,8 +56,8 @@ ALWAYS_INLINE WIDE TYPED(follow_links)(reader *r, bool narrow, int way, const pa
     return before;
 }
 
-ALWAYS_INLINE void TYPED(solve_run)(reader *r, bool narrow, int way, const sweep_job *job,
-                                    int64_t first) {
+SPECIALISED void TYPED(solve_run)(reader *r, bool narrow, int way, const sweep_job *job,
+                                  int64_t first) {
     const slice s = *r->slice;
     const NUMBER *d = job->d, *b = job->b;
     NUMBER *x = job->x;

@@ -10,8 +10,8 @@ ALWAYS_INLINE WIDE TYPED(next_term)(reader *r, bool narrow, const NUMBER *x) {
 
 /* Two sums overlap their additions. The last term is added last: in a triangle it is the one that
  * may have to wait for the row before. */
-ALWAYS_INLINE void TYPED(lone_times)(reader *r, bool narrow, outcome how, const NUMBER *x,
-                                     NUMBER *y) {
+SPECIALISED void TYPED(lone_times)(reader *r, bool narrow, outcome how, const NUMBER *x,
+                                   NUMBER *y) {
     const int32_t *end = r->columns + r->slice->steps;
     NUMBER *target = y + r->slice->rows[0];
     WIDE even = 0, odd = 0;
@@ -55,8 +55,8 @@ ALWAYS_INLINE void TYPED(deliver)(pack *lanes, outcome how, NUMBER *y, const int
         TYPED(scatter)(y, &at[k * PER_PACK], lanes[k]);
 }
 
-ALWAYS_INLINE void TYPED(ragged_times)(reader *r, bool narrow, outcome how, bool compact,
-                                       const NUMBER *x, NUMBER *y) {
+SPECIALISED void TYPED(ragged_times)(reader *r, bool narrow, outcome how, bool compact,
+                                     const NUMBER *x, NUMBER *y) {
     pack lanes[PACKS] = {0};
     int64_t at[LANES];
     if (compact)
@@ -74,8 +74,8 @@ ALWAYS_INLINE void TYPED(ragged_times)(reader *r, bool narrow, outcome how, bool
     TYPED(deliver)(lanes, how, y, at);
 }
 
-ALWAYS_INLINE void TYPED(parallel_times)(reader *r, bool narrow, outcome how, const NUMBER *x,
-                                         NUMBER *y) {
+SPECIALISED void TYPED(parallel_times)(reader *r, bool narrow, outcome how, const NUMBER *x,
+                                       NUMBER *y) {
     const slice *s = r->slice;
     int64_t shifts[LANES];
     for (int lane = 0; lane < LANES; lane++)

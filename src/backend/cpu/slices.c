@@ -164,7 +164,8 @@ static bookmark plan_tile(const tiling *t, int64_t tile, const desk *d, member *
             d->loose[loose++] = row, places.begin++;
             continue;
         }
-        *members = r.rows ? (member){row, (uint8_t)r.rows, r.shape} : (member){row, 1, LONE};
+        *members =
+            r.rows ? (member){row, (uint8_t)r.rows, (uint8_t)r.shape} : (member){row, 1, LONE};
         slice s = slice_in_turn(t, block.begin, *members);
         move_past(&size, &s);
         members += s.count, places.begin += s.count;
