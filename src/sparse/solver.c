@@ -286,6 +286,7 @@ static axeb_status pursue(pursuit *p) {
     strategy *s = &p->solver->strategy;
     message *m = s->a->queue->message;
     axeb_status status = AXEB_OK;
+    message cause = {""};
     for (bool found = true; found;) {
         status = try_choice(p);
         tell(p, status);
@@ -294,9 +295,14 @@ static axeb_status pursue(pursuit *p) {
         if (!may_escalate(p, status))
             break;
         s->has_outgrown |= status == AXEB_OUT_OF_MEMORY;
-        message cause = *m;
+        /* Factors that might only have rounded less are not to blame if they do not fit. */
+        bool was_spare = p->has_rounded && status == AXEB_OUT_OF_MEMORY;
+        if (!was_spare)
+            cause = *m;
         TRY(escalate(p, status, &found));
         *m = cause;
+        if (was_spare && !found)
+            return AXEB_STAGNATION;
     }
     return is_unsolved(status) && status != AXEB_STOPPED ? name_the_cause(p, status) : status;
 }

@@ -333,7 +333,7 @@ static bool is_fair_refusal(axeb_status status) {
     const char *message = axeb_message(test.context);
     return status < AXEB_BAD_ARGUMENT || status == AXEB_NON_FINITE ||
            (status == AXEB_BAD_ARGUMENT && mentions(message, "IC(0)")) ||
-           (status == AXEB_OUT_OF_MEMORY && mentions(message, "max-memory"));
+           (status == AXEB_OUT_OF_MEMORY && mentions(message, "may take"));
 }
 
 const char *flaw_in_attempt(outcome o, goal g, matrix a, task t, bool must_solve) {

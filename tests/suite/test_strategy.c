@@ -190,6 +190,18 @@ TEST(strategy_names_a_tolerance_beyond_rounding, IN_ALL_TYPES) {
     assert_at_most(o.report.relative_residual, 100 * type_epsilon());
 }
 
+/* Some budgets admit the forecast of a direct solve, and not its factors. */
+TEST(strategy_blames_rounding_and_not_factors_that_outgrow_the_budget, IN_DOUBLE | HOST_ARRAYS) {
+    matrix a = stencil(arrow(49, 20), -1.3);
+    vector b = random_vector(a.rows, 1);
+    set_option("rtol", "1e-30");
+    for (int bytes = 2000; bytes < 100000; bytes += bytes / 8) {
+        set_number("max-memory", bytes);
+        outcome o = solve(a, b);
+        assert_fails(o.status, AXEB_STAGNATION, "raise rtol");
+    }
+}
+
 /* One has an empty row, and the other rows that add up to zero. */
 static matrix singular(int which) {
     matrix a = stencil(banded(60, 1), 2);
