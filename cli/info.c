@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "pattern.h"
+#include "plot/pattern.h"
+#include "plot/svg.h"
 #include "survey.h"
-#include "svg.h"
 
 enum { PLOT };
 

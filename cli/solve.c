@@ -4,10 +4,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "convergence.h"
 #include "methods.h"
 #include "options.h"
-#include "svg.h"
+#include "plot/convergence.h"
+#include "plot/svg.h"
 
 enum { OUTPUT, GUESS, TRANSPOSE, GRID, PLOT };
 
