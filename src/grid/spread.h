@@ -41,7 +41,7 @@ static inline int64_t gcd(int64_t a, int64_t b) {
 }
 
 static inline int64_t grain_of(cyclic a) {
-    return a.length <= a.first_block ? 0 : gcd(a.first_block, a.block);
+    return a.length <= a.first_block ? 0 : gcd(a.block, a.first_block);
 }
 
 /* Steps whose width divides this never straddle two processes. It is 0 if none do. */

@@ -182,7 +182,8 @@ typedef struct large_case {
 
 /* The matrix with 2 on its diagonal, of which no rank ever holds more than its share. */
 static axeb_distributed twice_identity(int64_t rows, int64_t cols, int64_t block) {
-    axeb_distributed a = {team.grid, test.type, .rows = {rows, block}, .cols = {cols, block}};
+    axeb_distributed a = {team.grid, test.type, .rows = {rows, .block = block},
+                          .cols = {cols, .block = block}};
     hand down = hand_of(a.rows, team.rows, team.row), across = hand_of(a.cols, team.cols, team.col);
     dense own = zero_dense(down.count, across.count);
     for (int64_t i = 0, j = 0; i < own.rows && j < own.cols;) {
@@ -230,7 +231,7 @@ TEST(refine_takes_under_70_percent_of_a_share, IN_DOUBLE | NATIVE_ARRAYS | ON_AL
     if (test.on_gpu)
         assert_at_most(shares_to_refine((large_case){1, 2, 3584, 0, 1, false}), 0.7);
     for (size_t k = 0; k < COUNT(on_cpus) && !test.on_gpu; k++)
-        if (on_cpus[k].rows * on_cpus[k].cols <= meet(team.rank) + 1)
+        if ((int64_t)on_cpus[k].rows * on_cpus[k].cols <= meet(team.rank) + 1)
             assert_at_most(shares_to_refine(on_cpus[k]), 0.7);
 }
 
