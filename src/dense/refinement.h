@@ -45,10 +45,9 @@ static inline double rounding_level(view a) {
 }
 
 /* LAPACK's dsgesv wants this to be at most 1. The norms are infinity norms, and its epsilon is half
- * of ours. For the least orders its aim is below the rounding of the residual, and is raised. */
+ * of ours. */
 static inline double excess_in_dsgesv(view like, double residual, double a, double x) {
-    enum { LEAST_ORDER = 6 };
-    return 2 * backward_error(residual, a, x, 0) / sqrt((double)larger(like.rows, LEAST_ORDER)) /
+    return 2 * backward_error(residual, a, x, 0) / sqrt((double)like.rows) /
            type_epsilon(like.type);
 }
 
