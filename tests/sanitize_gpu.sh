@@ -17,7 +17,9 @@ failed=
 # initcheck takes an asynchronous copy at the edge of a tile for all its 16 bytes, even if it reads
 # fewer. The unaligned products make the same copies an entry at a time, and those are judged.
 has_only_wide_copies() {
-    ! grep -E '^========= +at ' "$log" | grep -qvE 'copy_later<\(int\)(2, double|4, float)>'
+    excused=$(grep -cE '^========= +at void copy_later<\(int\)(2, double|4, float)>' "$log")
+    awk -v excused="$excused" '/ERROR SUMMARY/ { seen = 1; errors += $4 }
+        END { exit !(seen && errors == excused) }' "$log"
 }
 
 run() {

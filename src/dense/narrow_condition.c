@@ -16,7 +16,7 @@ static axeb_status solve(operand *a, axeb_op op, bool swapping, view b) {
 
 /* Solves cost much of the whole here, so they are few and unrefined. But growth in the factors can
  * leave them with errors far larger than the solution, which shows against the random probe.
- * If refinement cannot mend those either, that probe is all there is to go by. */
+ * If refinement cannot mend those either, the solve falls back. */
 axeb_status narrow_condition(narrowed *n, probes p, const gauge *g, axeb_op op, double *condition) {
     static const operand_entries entries = {.solve = solve};
     axeb_norm norm = op == AXEB_PLAIN ? AXEB_NORM_ONE : AXEB_NORM_INFINITY;
@@ -29,7 +29,7 @@ axeb_status narrow_condition(narrowed *n, probes p, const gauge *g, axeb_op op, 
         return AXEB_OK;
 
     refining exact = {{&entries, .shape = n->operand.shape}, n};
-    axeb_status status = condition_estimate(&p, g, &exact.operand, norm, a_norm, &rcond);
-    *condition = status == AXEB_OK ? fmax(1 / rcond, least) : least;
-    return calls_for_double(status) ? AXEB_OK : status;
+    TRY(condition_estimate(&p, g, &exact.operand, norm, a_norm, &rcond));
+    *condition = fmax(1 / rcond, least);
+    return AXEB_OK;
 }

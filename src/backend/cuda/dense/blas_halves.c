@@ -3,6 +3,8 @@
 
 #include "blas.h"
 
+enum { HALVES_ALIGNMENT = 128 };
+
 typedef struct description {
     cublasLtMatmulDescOpaque_t product;
     cublasLtMatrixLayoutOpaque_t a, b, c;
@@ -21,9 +23,13 @@ static uint32_t alignment_of(view c) {
     return (uint32_t)(bits & -bits);
 }
 
+static bool promise(const blas_halves *lt, description *d,
+                    cublasLtMatmulPreferenceAttributes_t which, uint32_t alignment) {
+    return !lt->set_wish(&d->wishes, which, &alignment, sizeof alignment);
+}
+
 static bool describe(const blas_halves *lt, const gpu *g, view c, view a, view b, description *d) {
     const uint64_t room = SCRATCH_BYTES;
-    const uint32_t alignment = alignment_of(c);
     return !lt->init_product(&d->product, sizeof d->product, CUBLAS_COMPUTE_32F, CUDA_R_32F) &&
            !lt->set_product(&d->product, CUBLASLT_MATMUL_DESC_SM_COUNT_TARGET, &g->multiprocessors,
                             sizeof(int)) &&
@@ -31,10 +37,10 @@ static bool describe(const blas_halves *lt, const gpu *g, view c, view a, view b
            !lay_out(lt, &d->c, CUDA_R_32F, c) && !lt->init_wishes(&d->wishes, sizeof d->wishes) &&
            !lt->set_wish(&d->wishes, CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, &room,
                          sizeof room) &&
-           !lt->set_wish(&d->wishes, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES, &alignment,
-                         sizeof alignment) &&
-           !lt->set_wish(&d->wishes, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES, &alignment,
-                         sizeof alignment);
+           promise(lt, d, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES, HALVES_ALIGNMENT) &&
+           promise(lt, d, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES, HALVES_ALIGNMENT) &&
+           promise(lt, d, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES, alignment_of(c)) &&
+           promise(lt, d, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES, alignment_of(c));
 }
 
 /* Larger clusters would leave out a tenth of a partition's multiprocessors. */

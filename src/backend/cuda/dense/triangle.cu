@@ -341,7 +341,8 @@ __global__ void __launch_bounds__(threads_for(BAND), BAND == TALL_BAND          
     }
 }
 
-// A kernel does this, so that the solve can be launched and make ready meanwhile.
+// A kernel does this, so that the solve can be launched and make ready meanwhile. The solve may
+// take its ticket and read its triangle by then, since this waits before it lets the solve start.
 template <class V>
 __global__ void make_all_pending(V *posted, int64_t count) {
     follow_last_kernel();

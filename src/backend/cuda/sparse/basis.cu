@@ -1,5 +1,5 @@
 // The passes of GMRES over its basis. How many columns there are is known only on the device, so
-// that one recorded iteration serves for all.
+// that the host need not wait between iterations.
 #include "threads.cuh"
 
 namespace {

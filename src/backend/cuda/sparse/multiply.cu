@@ -139,7 +139,7 @@ __device__ void merge_lanes(long_sum &s, int distance) {
                         from_other_lane(s.doubt, distance)});
 }
 
-// Runs once a cycle, so a thread a row will do.
+// Runs once a cycle, so a thread will do for a row that is not long.
 template <class V>
 __global__ void residual(csr a, const V *b, const V *x, V *r) {
     using N = number<V>;

@@ -5,7 +5,7 @@
 
 namespace {
 
-enum { FOUND_LONG_ROW };
+enum { FOUND_UNRANKABLE };
 constexpr int LONGEST_SHORT_ROW = 128;
 
 // ---- Short rows that stay rows ----
@@ -14,7 +14,7 @@ __global__ void find_long_row(csr a, scratchpad *pad) {
     int64_t row = thread_index();
     bool is_long = row < a.rows && a.offsets[row + 1] - a.offsets[row] > LONGEST_SHORT_ROW;
     if (__syncthreads_or(is_long) && threadIdx.x == 0)
-        report_fault(pad, FOUND_LONG_ROW, 0);
+        report_fault(pad, FOUND_UNRANKABLE, 0);
 }
 
 // An entry finds its place by counting those that come before it, which are in L1 by then.
