@@ -15,9 +15,11 @@ static int64_t aligned(int64_t entries) {
     return divide_up(entries, ALIGNED_ENTRIES) * ALIGNED_ENTRIES;
 }
 
-/* Cuts a matrix from the block, which may be NULL, and counts the entries that are used. */
+/* Cuts a matrix from the block, which may be NULL, and counts the entries that are used. Short
+ * columns would be mostly padding, and get none if the next matrix is aligned without it. */
 static view carve(view block, double *used, int64_t rows, int64_t cols) {
-    view a = {block.type, rows, cols, aligned(rows), NULL};
+    bool is_packed = rows < ALIGNED_ENTRIES && cols == aligned(cols);
+    view a = {block.type, rows, cols, is_packed ? rows : aligned(rows), NULL};
     if (block.values)
         a.values = (char *)block.values + (int64_t)*used * (int64_t)type_size(block.type);
     *used += (double)a.stride * (double)cols;

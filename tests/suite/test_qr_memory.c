@@ -107,6 +107,14 @@ TEST(qr_announces_under_a_copy_if_tall_and_15_percent_if_square, IN_ALL_TYPES | 
         for_each_job(shapes[k][0], shapes[k][1], check_share);
 }
 
+TEST(qr_of_a_few_long_rows_announces_two_copies, IN_ALL_TYPES | HOST_ARRAYS) {
+    for (int64_t rows = 1; rows <= 8; rows++) {
+        job j = {AXEB_GEQRF, rows, 100000};
+        assert_at_most(announced_bytes(j, AXEB_GPU),
+                       2.1 * (double)(rows * j.cols) * (double)type_size());
+    }
+}
+
 /* A, Q and C lie below one another. */
 static void check_stride(int64_t rows, int64_t cols, int64_t stride) {
     set_subject("%ld x %ld with a stride of %ld", rows, cols, stride);
