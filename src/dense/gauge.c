@@ -60,10 +60,11 @@ axeb_status gauge_norm(const gauge *g, view a, axeb_norm norm, double *result) {
 }
 
 axeb_status gauge_lengths(const gauge *g, view a, bool by_rows, double *lengths) {
-    for (int64_t k = 0; k < (by_rows ? a.rows : a.cols); k++) {
-        line_measure line;
-        TRY(gauge_line(g, a, by_rows, k, &line));
-        lengths[k] = isnan(line.sum) ? NAN : squares_norm(line.squares);
+    const int64_t lines = by_rows ? a.rows : a.cols;
+    for (int64_t first = 0; first < lines; first += g->room) {
+        TRY(read_from(g, a, by_rows, first, g->host));
+        for (int64_t k = 0; k < smaller(g->room, lines - first); k++)
+            lengths[first + k] = isnan(g->host[k].sum) ? NAN : squares_norm(g->host[k].squares);
     }
     return AXEB_OK;
 }

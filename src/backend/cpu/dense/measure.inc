@@ -5,7 +5,8 @@ ALWAYS_INLINE double TYPED(modulus_at)(view a, int64_t i, int64_t j) {
     return modulus_of(scalar_from(TYPED(column)(a, j)[i]));
 }
 
-static line_measure TYPED(column_with_care)(view a, span rows, int64_t j, const double *weights) {
+ALWAYS_INLINE line_measure TYPED(column_with_care)(view a, span rows, int64_t j,
+                                                   const double *weights) {
     line_measure line = {0};
     for (int64_t i = rows.begin; i < rows.end; i++)
         measure_add(&line, TYPED(modulus_at)(a, i, j) * weight_at(weights, i), i);
@@ -83,9 +84,10 @@ static void TYPED(measure)(view a, bool by_rows, const double *weights, line_mea
     enum { SHORT_LINE = 12 };
     if (!by_rows) {
         for (int64_t j = 0; j < a.cols; j++)
-            lines[j] = a.rows > SHORT_LINE
-                           ? TYPED(measure_column)(a, j, weights)
-                           : TYPED(column_with_care)(a, (span){0, a.rows}, j, weights);
+            if (a.rows > SHORT_LINE)
+                lines[j] = TYPED(measure_column)(a, j, weights);
+            else
+                lines[j] = TYPED(column_with_care)(a, (span){0, a.rows}, j, weights);
         return;
     }
     const int64_t packed = a.cols > SHORT_LINE ? a.rows - a.rows % PACK : 0;
