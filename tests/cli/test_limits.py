@@ -146,3 +146,10 @@ class BelowTheLimits(ConfinedTest):
 
     def test_a_delimiter_cannot_make_one_number_of_a_row(self):
         self.assert_refused(BAD_FILE, [("cannot be the delimiter", "sep=1\n" + "21" * 10**6)])
+
+
+class WithoutRoomForThreads(HostTest):
+    def test_stacks_of_openmp_that_cannot_be_had_leave_the_work_to_one_thread(self):
+        for size in "900000G", " 900000000 m ", "900000000000":
+            env = {"OMP_NUM_THREADS": "2", "OMP_STACKSIZE": size}
+            self.axeb("solve", "gen:poisson7:40", env=env)

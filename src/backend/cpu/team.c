@@ -1,7 +1,9 @@
 #include "team.h"
 
+#include <ctype.h>
 #include <omp.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <time.h>
 
 #include "clock.h"
@@ -34,18 +36,32 @@ static void *pass_gate(void *gate) {
     return NULL;
 }
 
-bool can_start_threads(int count) {
+bool can_start_threads(int count, size_t stack_bytes) {
+    pthread_attr_t how;
+    pthread_attr_init(&how);
+    (void)pthread_attr_setstacksize(&how, stack_bytes); /* too small a size leaves the default */
     pthread_t threads[MOST_THREADS];
     pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
     int wanted = (int)smaller(count, MOST_THREADS), started = 0;
     pthread_mutex_lock(&gate);
-    while (started < wanted && pthread_create(&threads[started], NULL, pass_gate, &gate) == 0)
+    while (started < wanted && pthread_create(&threads[started], &how, pass_gate, &gate) == 0)
         started++;
     pthread_mutex_unlock(&gate);
     for (int k = 0; k < started; k++)
         pthread_join(threads[k], NULL);
     pthread_mutex_destroy(&gate);
+    pthread_attr_destroy(&how);
     return started >= wanted;
+}
+
+/* OMP_STACKSIZE counts KiB, unless B, M or G follows. */
+static size_t openmp_stack_bytes(void) {
+    char *text = getenv("OMP_STACKSIZE");
+    size_t count = text ? strtoul(text, &text, 10) : 0;
+    while (text && isspace((unsigned char)*text))
+        text++;
+    int unit = text ? toupper((unsigned char)*text) : 0;
+    return count << (unit == 'B' ? 0 : unit == 'M' ? 20 : unit == 'G' ? 30 : 10);
 }
 
 /* OpenMP ends the process if it is refused a thread. It keeps those of each caller's latest region,
@@ -55,7 +71,7 @@ static bool is_at_hand(team_queue *team) {
     int size = team_most(&team->queue);
     if (clock_seconds() < team->resting_until)
         return false;
-    if (size > latest_size && !can_start_threads(size - latest_size)) {
+    if (size > latest_size && !can_start_threads(size - latest_size, openmp_stack_bytes())) {
         team->resting_until = clock_seconds() + rest;
         return false;
     }

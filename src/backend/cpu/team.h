@@ -39,8 +39,9 @@ typedef struct team_queue {
     double loss, resting_until; /* in seconds */
 } team_queue;
 
-/* Whether the limits of the process allow so many more threads now. It starts and ends them. */
-bool can_start_threads(int count);
+/* Whether the limits of the process allow so many more threads now. It starts and ends them.
+ * A stack of 0 bytes stands for the default. */
+bool can_start_threads(int count, size_t stack_bytes);
 
 /* How many threads the queue may use. */
 int team_most(const queue *q);

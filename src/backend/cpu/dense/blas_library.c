@@ -149,7 +149,7 @@ static axeb_status check_pool(const queue *q) {
     const char *text = getenv("OPENBLAS_NUM_THREADS");
     long asked = text ? strtol(text, NULL, 10) : 0;
     int threads = (int)smaller(asked > 0 ? asked : omp_get_max_threads(), omp_get_num_procs());
-    if (!can_start_threads(threads - 1))
+    if (!can_start_threads(threads - 1, 0))
         return FAIL(q->message, AXEB_OUT_OF_MEMORY,
                     "out of threads, or of memory for them: BLAS would start %d; raise the limit, "
                     "or set OPENBLAS_NUM_THREADS=1",
