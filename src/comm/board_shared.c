@@ -113,3 +113,7 @@ void shared_board_close(board *b) {
     segment_release(&n->spare_segment);
     n->spare_segment = b->segment;
 }
+
+void boards_release_spare(comm *c) {
+    segment_release(&network_of(c)->spare_segment);
+}

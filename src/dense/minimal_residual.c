@@ -201,8 +201,7 @@ static axeb_status descend(descent *d) {
     }
 }
 
-/* The probe's entries are about a quarter of their rows' sizes, so this is small for any of them.
- */
+/* The probe's entries are about a quarter of their rows' sizes, so this is small for any. */
 static double small_probe_entry(const descent *d) {
     double largest_scale = 0;
     for (int64_t i = 0; i < d->b.rows; i++)

@@ -165,6 +165,7 @@ axeb_status factor_call_end_factoring(factor_call *c) {
     workspace_free(&c->factoring);
     if (!plan_solves_on_board(&c->task, c->plan))
         close_board(c);
+    boards_release_spare(c->base.grid->comm);
     return AXEB_OK;
 }
 

@@ -66,7 +66,7 @@ static inline bool factor_call_has_factors(const factor_call *c) {
 
 void factor_call_keep_factors(const factor_call *c, bool are_usable);
 
-/* Collective. Frees that room, and the board unless solves need it. */
+/* Collective. Frees that room, and the board with its shared memory unless solves need it. */
 axeb_status factor_call_end_factoring(factor_call *c);
 
 /* For what must last as long as the factors. */

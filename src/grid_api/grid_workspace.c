@@ -75,8 +75,9 @@ static double share_bytes(const grid_task *t, grid_plan p) {
     return packed_bytes(plan_layout(t, p).local);
 }
 
+/* In another layout a rank may have more of the factors than of A, which is what counts. */
 static double spare_bytes(const grid_task *t, grid_plan p) {
-    return thrifty_part * share_bytes(t, p) - plan_bytes(t, p);
+    return thrifty_part * fmin(share_bytes(t, p), packed_bytes(t->a.local)) - plan_bytes(t, p);
 }
 
 static grid_plan splitting_in(const grid_task *t, grid_plan p, double part) {

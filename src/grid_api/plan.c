@@ -152,11 +152,17 @@ static int64_t refined_vectors(const grid_task *t, grid_plan p) {
     return narrowed_columns(spread_shape(&t->a), plan_refined_columns(t, p));
 }
 
+/* Each batch costs some dozen messages, so that of a small system has many columns. */
+static int64_t widest_batch(const grid_task *t, grid_plan p) {
+    enum { SMALL_ENTRIES = 1 << 13 };
+    return t->forced_block ? p.block : larger(p.block, SMALL_ENTRIES / larger(t->a.rows.length, 1));
+}
+
 /* The condition estimate solves for one, even if B has none. */
 int64_t plan_columns(const grid_task *t, grid_plan p) {
     if (t->routine != AXEB_DENSE_SOLVE)
         return t->columns;
-    return smaller(larger(t->columns, 1), p.narrow ? refined_vectors(t, p) : p.block);
+    return smaller(larger(t->columns, 1), p.narrow ? refined_vectors(t, p) : widest_batch(t, p));
 }
 
 int64_t plan_vectors(const grid_task *t, grid_plan p) {
@@ -181,7 +187,7 @@ static int64_t lines_for_qr(const grid_task *t, grid_plan p) {
 static double largest_buffer(const grid_task *t, grid_plan p) {
     enum { PARTS = 256, SMALL_BYTES = 1 << 16 };
     view both = spread_shape(&t->a);
-    both.cols += t->columns;
+    both.cols += plan_columns(t, p);
     if (t->is_qr || !(p.keeps_layout || p.narrow))
         return INFINITY;
     return fmax(packed_bytes(both) / grid_size(t->a.shape) / PARTS, SMALL_BYTES);
@@ -189,9 +195,9 @@ static double largest_buffer(const grid_task *t, grid_plan p) {
 
 mover_size plan_mover(const grid_task *t, grid_plan p) {
     view panel = spread_shape(&t->a);
-    int64_t widest = larger(larger(panel.cols, t->columns), plan_vectors(t, p));
+    int64_t widest = larger(panel.cols, plan_vectors(t, p));
     int64_t lines = t->is_qr ? lines_for_qr(t, p) : panel.rows + widest;
-    panel.cols = smaller(p.block, larger(panel.cols, t->columns));
+    panel.cols = smaller(widest_batch(t, p), widest);
     return (mover_size){lines, fmin(packed_bytes(panel) / t->a.shape.rows, largest_buffer(t, p))};
 }
 

@@ -136,5 +136,7 @@ axeb_status board_finish(board *b);
 /* Comes after comm_conclude(); or on all ranks, after board_finish() and a wait for the queue.
  * Accepts NULL. */
 void board_close(board *b);
+/* On all ranks. Frees the shared memory that a closed board has left for the next. */
+void boards_release_spare(comm *c);
 
 #endif

@@ -1,4 +1,6 @@
 /* What a rank takes of its memory, and what all ranks hear when one is refused. */
+#include <stdio.h>
+
 #include "grid_qr_suite.h"
 #include "ledger.h"
 #include "machine.h"
@@ -197,6 +199,16 @@ static axeb_distributed twice_identity(int64_t rows, int64_t cols, int64_t block
     return a;
 }
 
+static int shared_boards(void) {
+    FILE *maps = fopen("/proc/self/maps", "r");
+    int count = 0;
+    assert_non_null(maps);
+    for (char text[256]; fgets(text, sizeof text, maps);)
+        count += strstr(text, "memfd:axeb") != NULL;
+    (void)fclose(maps);
+    return count;
+}
+
 /* What this rank takes to solve with it, over its share. It is 0 on a spare rank. */
 static double shares_to_refine(large_case c) {
     size_t mark = mark_deferred();
@@ -212,8 +224,10 @@ static double shares_to_refine(large_case c) {
     axeb_distributed b = twice_identity(c.order, c.columns, block);
     axeb_report report = {.size = sizeof report};
     int64_t peak = 0;
+    int boards = shared_boards();
     assert_ok(together(axeb_mpi_solve(AXEB_PLAIN, &a, &b, &b, &report)));
     assert_ok(axeb_memory_use(test.context, device_space(), NULL, &peak));
+    assert_equal(shared_boards(), boards); /* the peak would leave out one that was kept */
     dense share = axeb_local_part(a);
     axeb_grid_info used = described(team.grid);
     if (team.rows == 1 && team.row == 0 && c.block == 0 && !strcmp(used.transport, "shared-memory"))
@@ -226,13 +240,19 @@ static double shares_to_refine(large_case c) {
 /* Each order is near the least for which it holds. */
 TEST(refine_takes_under_70_percent_of_a_share, IN_DOUBLE | NATIVE_ARRAYS | ON_ALL_RANKS) {
     const large_case on_cpus[] = {{1, 2, 2000, 0, 5, false}, {1, 2, 2200, 0, 1, true},
-                                  {1, 2, 2200, 5, 1, true},  {2, 2, 3300, 0, 1, false},
-                                  {2, 3, 4500, 0, 1, true},  {1, 6, 4700, 0, 1, false}};
+                                  {1, 2, 2200, 5, 1, true},  {1, 3, 2982, 32, 1, false},
+                                  {2, 2, 3300, 0, 1, false}, {2, 3, 4500, 0, 1, true},
+                                  {1, 6, 4700, 0, 1, false}};
     if (test.on_gpu)
         assert_at_most(shares_to_refine((large_case){1, 2, 3584, 0, 1, false}), 0.7);
     for (size_t k = 0; k < COUNT(on_cpus) && !test.on_gpu; k++)
         if ((int64_t)on_cpus[k].rows * on_cpus[k].cols <= meet(team.rank) + 1)
             assert_at_most(shares_to_refine(on_cpus[k]), 0.7);
+}
+
+TEST(refine_takes_no_more_for_many_columns_than_for_a_batch, IN_DOUBLE | NATIVE_ARRAYS | ON_2X2) {
+    const placing p = in_place(BLOCK);
+    assert_equal(use_of_refine(p, 20, 60).peak, use_of_refine(p, 20, 2).peak);
 }
 
 TEST(qr_takes_no_more_workspace_than_it_announces, IN_DOUBLE | SEVERAL_RANKS) {

@@ -70,6 +70,24 @@ TEST(getrs_on_cpus_sends_each_step_its_own_rows, IN_DOUBLE | NATIVE_ARRAYS | ON_
     assert_equal(t.bytes_received, (2 + collects) * others * ROUNDS * BLOCK * (int64_t)type_size());
 }
 
+static int64_t messages_to_solve(dense a, int64_t columns) {
+    placing p = {.rows.block = 64, .cols.block = 64};
+    dense x = random_dense(a.cols, columns, 2);
+    axeb_grid_info before = described(team.grid);
+    checked c = grid_solve(AXEB_PLAIN, a, p, dense_times(AXEB_PLAIN, a, x), p, p);
+    assert_ok(c.status);
+    assert_at_most(distance(entries_of(c.x), entries_of(x)), 1e-12 * norm(entries_of(x)));
+    return meet(since(before).messages_sent);
+}
+
+TEST(tiny_system_takes_many_columns_at_a_time, IN_DOUBLE | NATIVE_ARRAYS | SEVERAL_RANKS) {
+    enum { COLUMNS = 3000, FEW_MESSAGES = 300 };
+    const int64_t shapes[][2] = {{1, 1}, {3, 3}, {3, 2}};
+    for (size_t k = 0; k < COUNT(shapes); k++)
+        assert_at_most(messages_to_solve(dominant(shapes[k][0], shapes[k][1]), COLUMNS),
+                       FEW_MESSAGES);
+}
+
 /* The most that any rank sends for one panel of that width. Its top lies on the first rank. */
 static axeb_grid_info traffic_of_panel(int64_t width, bool is_thin) {
     dense a = random_dense(2 * width * team.rows, width, 1);
