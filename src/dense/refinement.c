@@ -28,6 +28,8 @@ double backward_error(double residual, double a, double x, double b) {
     a = within_range(a), x = within_range(x), b = within_range(b);
     if (residual == 0 || a == 0 || x == 0)
         return residual == 0 ? 0 : b > 0 ? residual / b : INFINITY;
+    if (a * x > 0x1p-500 && a * x + b < 0x1p500)
+        return residual / (a * x + b); /* scalbn() is slow */
     int power = ilogb(a) + ilogb(x);
     if (b > 0 && ilogb(b) > power)
         power = ilogb(b);
