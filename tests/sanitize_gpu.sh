@@ -42,8 +42,9 @@ for tool; do
         tours="$tours -*large* -*each_height*"
         ;;
     initcheck) sanitize="compute-sanitizer --tool $tool --print-limit 0 ${SANITIZER_FLAGS-}" ;;
-    # It cannot count the barriers of a strip by itself.
-    synccheck) sanitize="$sanitize --num-cuda-barriers 4096" ;;
+    # It cannot count the barriers of a strip by itself, and takes room for them in each launch
+    # that is queued.
+    synccheck) sanitize="$sanitize --num-cuda-barriers 4096 --force-synchronization-limit 8" ;;
     esac
 
     for path in fast portable; do
