@@ -35,9 +35,9 @@ axeb_status blas_multiply(queue *q, view c, assignment how, multiplicand a, mult
 axeb_status blas_divide_by_upper(queue *q, view a, view u);
 axeb_status blas_multiply_by_upper(queue *q, view a, view u);
 
-/* op(c) += alpha a b, for real c in single precision. Whatever their tags, a and b hold FP16
- * numbers, in columns that align to 128 bytes. */
-axeb_status blas_add_halves(queue *q, multiplicand c, float alpha, view a, view b);
+/* op(target) += alpha left right, for a real target in single precision. Whatever their tags, the
+ * factors hold FP16 numbers, in columns that align to 128 bytes. */
+axeb_status blas_add_halves(queue *q, multiplicand target, float alpha, view left, view right);
 
 /* ---- All of a GPU but the multiprocessors of one cluster ---- */
 
