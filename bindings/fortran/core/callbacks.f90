@@ -14,12 +14,18 @@ module axeb_f_callbacks
     procedure(hear), deferred :: hear
   end type
 
+  ! gfortran orders one type's procedures by chance, which an unrelated change can alter. So each
+  ! type here adds only one, and a caller's compiled type fits a later library.
+  type, abstract :: typed
+  contains
+    procedure(scalar_type), deferred, nopass :: scalar_type
+  end type
+
   ! Callers extend one of its four children, which take arrays.
-  type, abstract, public :: preconditioner
+  type, abstract, public, extends(typed) :: preconditioner
     type(c_ptr) :: stream = c_null_ptr ! on a GPU, where the work must go
   contains
     procedure(apply_at), deferred :: apply_at
-    procedure(scalar_type), deferred, nopass :: scalar_type
   end type
 
   ! What C knows as `user`. It is allocated, so that a solver's handle may be copied.
