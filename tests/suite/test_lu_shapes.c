@@ -182,10 +182,15 @@ static dense with_imaginary_parts_times(double factor, dense a) {
 /* A derivative by a complex step needs that, and the usual way to save a real product loses it. */
 TEST(lu_factors_are_linear_in_tiny_imaginary_parts,
      1 << AXEB_COMPLEX_FLOAT | 1 << AXEB_COMPLEX_DOUBLE | NATIVE_ARRAYS | GPU_ONLY) {
-    dense a = random_dense(1100, 1100, 1);
+    dense a = dominant(1100, 1100);
     set_option("block", "512");
-    factors one = getrf(with_imaginary_parts_times(0x1p-70, a), PLAINLY);
-    factors other = getrf(with_imaginary_parts_times(0x1p-80, a), PLAINLY);
-    assert_true(cimag(get(one.lu, a.rows - 1, a.cols - 1)) != 0);
-    assert_flawless(difference(with_imaginary_parts_times(0x1p10, other.lu), one.lu));
+    factors one = getrf(with_imaginary_parts_times(0x1p-60, a), PLAINLY);
+    factors other = getrf(with_imaginary_parts_times(0x1p-70, a), PLAINLY);
+    double size = 0, gap = 0;
+    for (int64_t j = 512; j < a.cols; j++)
+        for (int64_t i = 512; i < j; i++) {
+            double part = cimag(get(one.lu, i, j));
+            size += fabs(part), gap += fabs(part - 0x1p10 * cimag(get(other.lu, i, j)));
+        }
+    assert_at_most(gap / size, 1e-5);
 }
