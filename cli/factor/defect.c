@@ -4,10 +4,12 @@
 
 #include <float.h>
 #include <math.h>
+#include <sched.h>
+#include <stdatomic.h>
 #include <stdbool.h>
-#include <string.h>
 
 #include "exact_tile.h"
+#include "threads.h"
 
 /* A matrix as reals: its own, with the parts of a number one above the other; or whole blocks. */
 typedef struct reals {
@@ -79,17 +81,31 @@ static void multiply(const product *p, int64_t first, int64_t end, slabs *room, 
     }
 }
 
-/* Each thread takes a stretch of the terms. */
-static void multiply_together(const product *p, int64_t end, int threads, tile *t) {
-    int64_t stretch = (end / DEPTH / threads + 1) * DEPTH;
-#pragma omp parallel for ordered schedule(static, 1) num_threads(threads)
-    for (int64_t first = 0; first < end; first += stretch) {
-        slabs room = {0};
+/* The terms of one tile, cut into stretches. The two counts are of terms. */
+typedef struct long_sum {
+    const product *product;
+    tile *whole;
+    int64_t end, stretch;
+    _Atomic int64_t taken, merged;
+} long_sum;
+
+static void add_stretches(void *job) {
+    long_sum *s = job;
+    tile *t = s->whole;
+    slabs room = {0};
+    for (int64_t first; (first = atomic_fetch_add(&s->taken, s->stretch)) < s->end;) {
         tile part = {t->row, t->col, .rows = t->rows, .cols = t->cols};
-        multiply(p, first, smaller(first + stretch, end), &room, &part);
-#pragma omp ordered
+        multiply(s->product, first, smaller(first + s->stretch, s->end), &room, &part);
+        while (s->merged < first)
+            sched_yield();
         tile_merge(t, &part);
+        s->merged += s->stretch;
     }
+}
+
+static void multiply_together(const product *p, int64_t end, int threads, tile *t) {
+    long_sum s = {p, t, end, .stretch = (end / DEPTH / threads + 1) * DEPTH};
+    run_on_threads(threads, add_stretches, &s);
 }
 
 /* Those above a Gram matrix's diagonal count for their mirror images too. */
@@ -132,24 +148,39 @@ static double tile_squares(const product *p, int64_t row, int64_t col, int helpe
     return p->is_gram ? gram_squares(&t, p->width) : target_squares(&t, &p->target);
 }
 
+enum { BATCH = 4096, SHORTEST_STRETCH = 32 * DEPTH };
+
+/* A run of tiles, which are numbered down the columns. */
+typedef struct batch {
+    const product *product;
+    int helpers;
+    int64_t down, first, count;
+    _Atomic int64_t taken;
+    double squares[BATCH];
+} batch;
+
+static void square_tiles(void *job) {
+    batch *b = job;
+    slabs room = {0};
+    for (int64_t k; (k = b->taken++) < b->count;) {
+        int64_t row = (b->first + k) % b->down * TILE, col = (b->first + k) / b->down * TILE;
+        b->squares[k] = tile_squares(b->product, row, col, b->helpers, &room);
+    }
+}
+
 /* The threads take a tile each. But a tall Q has few tiles and long sums, so there they share each
  * tile. All is added up in order, so a run can be repeated to the bit. */
 static double defect(const product *p, int threads) {
-    enum { BATCH = 4096, SHORTEST_STRETCH = 32 * DEPTH };
     int64_t down = (p->target.rows + TILE - 1) / TILE;
     int64_t tiles = down * ((p->target.cols + TILE - 1) / TILE);
     int64_t stretches = p->right.rows / SHORTEST_STRETCH;
     int helpers = stretches > tiles ? (int)smaller(threads, stretches) : 0;
-    double sum = 0, squares[BATCH];
-    slabs room = {0};
+    double sum = 0;
     for (int64_t first = 0; first < tiles; first += BATCH) {
-        int64_t count = smaller(BATCH, tiles - first);
-#pragma omp parallel for schedule(dynamic) firstprivate(room)                                      \
-    num_threads(helpers ? 1 : (int)smaller(threads, count))
-        for (int64_t k = first; k < first + count; k++)
-            squares[k - first] = tile_squares(p, k % down * TILE, k / down * TILE, helpers, &room);
-        for (int64_t k = 0; k < count; k++)
-            sum += squares[k];
+        batch b = {p, helpers, down, first, .count = smaller(BATCH, tiles - first)};
+        run_on_threads(helpers ? 1 : (int)smaller(threads, b.count), square_tiles, &b);
+        for (int64_t k = 0; k < b.count; k++)
+            sum += b.squares[k];
     }
     return sqrt(sum);
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "options.h"
+#include "threads.h"
 
 /* In pixels. A matrix keeps its proportions, unless that would make it a sliver. */
 static const double longest_side = 560, shortest_side = 120, least_cell = 2.5, largest_cell = 40;
@@ -45,6 +46,19 @@ static void count_dense(const matrix *a, const pattern *p, int64_t column) {
         }
 }
 
+typedef struct census {
+    const matrix *a;
+    const pattern *p;
+    _Atomic int64_t lines_taken;
+} census;
+
+static void count_lines(void *job) {
+    census *s = job;
+    int64_t lines = s->a->offsets ? s->p->down.cells : s->p->across.cells;
+    for (int64_t line; (line = s->lines_taken++) < lines;)
+        (s->a->offsets ? count_sparse : count_dense)(s->a, s->p, line);
+}
+
 static void take_in(pattern *p, double value) {
     if (value > 0)
         p->least = fmin(p->least, value), p->most = fmax(p->most, value);
@@ -59,11 +73,7 @@ static int threads_for(const cli *c, const matrix *a) {
 }
 
 static void count_blocks(const cli *c, const matrix *a, pattern *p) {
-    int64_t lines = a->offsets ? p->down.cells : p->across.cells;
-#pragma omp parallel for schedule(dynamic) num_threads(threads_for(c, a))
-    for (int64_t line = 0; line < lines; line++)
-        (a->offsets ? count_sparse : count_dense)(a, p, line);
-
+    run_on_threads(threads_for(c, a), count_lines, &(census){a, p, 0});
     for (int64_t k = 0; k < p->down.cells * p->across.cells; k++)
         take_in(p, p->cells[k]);
     double *cell = p->cells;

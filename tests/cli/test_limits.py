@@ -18,10 +18,20 @@ REAL = "coordinate real general"
 MEGABYTE = 1 << 20
 BAD_FILE, OUT_OF_MEMORY = 2, 3
 
+not_sanitized = unittest.skipIf(
+    b"__asan_init" in AXEB.read_bytes(), "ASan needs terabytes of address space"
+)
+
 
 def confine():
     resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))
     resource.setrlimit(resource.RLIMIT_CPU, (2, 2))
+
+
+def forbid_threads():
+    """A thread's stack is as large as the first one's may grow."""
+    resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
+    resource.setrlimit(resource.RLIMIT_STACK, (2**31, 2**31))
 
 
 def inflating(start, piece):
@@ -38,7 +48,7 @@ def inflating_npz(start):
     return header + first + zeros * 4096
 
 
-@unittest.skipIf(b"__asan_init" in AXEB.read_bytes(), "ASan needs terabytes of address space")
+@not_sanitized
 class ConfinedTest(HostTest):
     def confined(self, *arguments, exit_code=0):
         env = {"OMP_NUM_THREADS": "2", "GOMP_SPINCOUNT": "0"}
@@ -153,3 +163,17 @@ class WithoutRoomForThreads(HostTest):
         for size in "900000G", " 900000000 m ", "900000000000":
             env = {"OMP_NUM_THREADS": "2", "OMP_STACKSIZE": size}
             self.axeb("solve", "gen:poisson7:40", env=env)
+
+    @not_sanitized
+    def test_the_errors_of_qr_are_the_same(self):
+        for shape in "200x200", "20000x10":  # a tile to a thread, and threads that share a tile
+            arguments = "factor", "qr", f"gen:random:{shape}", "-o", "f", "--threads=3"
+            alone, helped = self.json(*arguments, preexec_fn=forbid_threads), self.json(*arguments)
+            for key in "orthogonality_error", "relative_residual":
+                self.assertEqual(alone[key], helped[key])
+
+    @not_sanitized
+    def test_a_large_pattern_is_drawn_the_same(self):
+        arguments = "info", "gen:random:2100", "--plot", "-", "--threads=3"
+        alone = self.axeb(*arguments, preexec_fn=forbid_threads)
+        self.assertEqual(alone.stdout, self.axeb(*arguments).stdout)
