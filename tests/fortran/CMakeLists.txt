@@ -10,13 +10,14 @@ add_executable(test_fortran contexts.f90 refusals.f90 main.F90)
 target_link_libraries(test_fortran PRIVATE fortran_checks LAPACK::LAPACK)
 add_test(NAME fortran COMMAND test_fortran)
 
-add_library(fortran_device OBJECT device.f90)
-target_link_libraries(fortran_device PUBLIC fortran_checks)
+# As an object library it would not hear from Ninja that the modules have changed.
+add_library(fortran_on_device STATIC device.f90)
+target_link_libraries(fortran_on_device PUBLIC fortran_checks)
 
 # axeb_checked comes first, so it answers the module's calls into libaxeb.
 add_executable(test_fortran_checking ../checking/gpu_checking.c)
 target_include_directories(test_fortran_checking PRIVATE ../checking ../suite)
-target_link_libraries(test_fortran_checking PRIVATE checking axeb_checked fortran_device axeb_port)
+target_link_libraries(test_fortran_checking PRIVATE checking axeb_checked fortran_on_device axeb_port)
 target_link_options(test_fortran_checking PRIVATE LINKER:--no-as-needed)
 set_target_properties(test_fortran_checking PROPERTIES LINKER_LANGUAGE Fortran)
 add_test(NAME fortran_checking COMMAND test_fortran_checking dense)
@@ -25,7 +26,7 @@ if(AXEB_HAVE_CUDA)
   add_executable(test_fortran_cuda fixture.c ../suite/gpu_cuda.c)
   target_include_directories(test_fortran_cuda PRIVATE ../suite)
   target_include_directories(test_fortran_cuda SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})
-  target_link_libraries(test_fortran_cuda PRIVATE fortran_device CUDA::cudart_static
+  target_link_libraries(test_fortran_cuda PRIVATE fortran_on_device CUDA::cudart_static
                         ${CMOCKA_LIBRARY})
   set_target_properties(test_fortran_cuda PROPERTIES LINKER_LANGUAGE Fortran)
   add_dependencies(test_fortran_cuda axeb_cuda)
