@@ -4,12 +4,6 @@
  * themselves of low rank, as with equal rows. */
 enum { MOST_PASSES = 4 };
 
-axeb_status qr_check_input(qr_room *room, view a) {
-    guard *g = room->guard;
-    room->guard = NULL;
-    return g ? guard_input(g, a, (view){.type = a.type}) : AXEB_OK;
-}
-
 axeb_status gram_restore_r(const qr_room *room, queue *q, gram_outcome outcome, view r) {
     const dense_backend *dense = q->backend->dense;
     if (outcome.passes == 0)

@@ -18,7 +18,4 @@ axeb_status gram_precondition(qr_room *room, queue *q, view a, gram_outcome *out
 /* Turns the R of the strip as it has become into that of the old one. */
 axeb_status gram_restore_r(const qr_room *room, queue *q, gram_outcome outcome, view r);
 
-/* Asks room->guard, if there is one, and then forgets it. */
-axeb_status qr_check_input(qr_room *room, view a);
-
 #endif

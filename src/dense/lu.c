@@ -1,6 +1,7 @@
 #include "lu.h"
 
 #include "flops.h"
+#include "look_ahead.h"
 #include "pacer.h"
 
 enum { SETTLING_INTERVAL = 256 };
@@ -16,6 +17,7 @@ typedef struct factoring {
 } factoring;
 
 typedef struct panel {
+    const factoring *of;
     span columns;
     lu_plan plan;
 } panel;
@@ -28,14 +30,14 @@ static panel panel_at(const factoring *f, const queue *q, int64_t k) {
         width = f->settings.block;
     else if (plan.first_width)
         width = smaller(width, plan.first_width + k);
-    return (panel){{k, k + smaller(width, f->steps - k)}, plan};
+    return (panel){f, {k, k + smaller(width, f->steps - k)}, plan};
 }
 
 static swaps swaps_of(const factoring *f, span steps) {
     return (swaps){f->pivots, steps, steps.begin};
 }
 
-static axeb_status swap_rows(factoring *f, span steps, span columns, queue *q) {
+static axeb_status swap_rows(const factoring *f, span steps, span columns, queue *q) {
     TRY(f->dense->swap_rows(q, view_below(f->a, steps.begin, columns), swaps_of(f, steps), false));
     return stopwatch_lap(f->settings.profile, q, SWAP_PHASE);
 }
@@ -48,7 +50,8 @@ static axeb_status eliminate(const factoring *f, span factored, span columns, sw
 }
 
 /* Recursion turns most of a panel's work into matrix products. */
-static axeb_status factor_part(const factoring *f, const panel *p, span part, queue *q) {
+static axeb_status factor_part(const panel *p, span part, queue *q) {
+    const factoring *f = p->of;
     int64_t strips = divide_up(span_length(part), p->plan.strip_width);
     if (strips == 1) {
         span within = {part.begin - p->columns.begin, part.end - p->columns.begin};
@@ -57,17 +60,19 @@ static axeb_status factor_part(const factoring *f, const panel *p, span part, qu
     }
     int64_t middle = part.begin + strips / 2 * p->plan.strip_width;
     span left = {part.begin, middle}, right = {middle, part.end};
-    TRY(factor_part(f, p, left, q));
+    TRY(factor_part(p, left, q));
     TRY(eliminate(f, left, right, (swaps){0}, q));
-    return factor_part(f, p, right, q);
+    return factor_part(p, right, q);
 }
 
-static axeb_status factor_panel(factoring *f, const panel *p, queue *q) {
-    TRY(factor_part(f, p, p->columns, q));
-    return stopwatch_lap(f->settings.profile, q, PANEL_PHASE);
+static axeb_status factor_panel(const panel *p, queue *q) {
+    TRY(factor_part(p, p->columns, q));
+    return stopwatch_lap(p->of->settings.profile, q, PANEL_PHASE);
 }
 
-static axeb_status update(factoring *f, const panel *p, span columns, queue *q) {
+static axeb_status update(const void *factored, span columns, queue *q) {
+    const panel *p = factored;
+    const factoring *f = p->of;
     if (!f->settings.profile)
         return eliminate(f, p->columns, columns, swaps_of(f, p->columns), q);
     TRY(swap_rows(f, p->columns, columns, q));
@@ -110,19 +115,6 @@ static axeb_status transpose_beyond(factoring *f, const panel *p, queue *q) {
                                       span_length(border));
 }
 
-/* The next panel's columns are updated first, and the rest while that panel is factored. An update
- * would crowd out a panel that everything waits for, so then it starts later. */
-static axeb_status update_ahead(factoring *f, const panel *p, const panel *next,
-                                queue *const lanes[LANES]) {
-    queue *urgent = lanes[URGENT], *bulk = lanes[BULK];
-    if (!p->plan.panel_bound)
-        TRY(f->dense->follow(bulk, urgent));
-    TRY(update(f, p, next->columns, urgent));
-    if (p->plan.panel_bound)
-        TRY(f->dense->follow(bulk, urgent));
-    return update(f, p, (span){next->columns.end, f->a.cols}, bulk);
-}
-
 /* Right-looking LU. */
 static axeb_status factor_in_lanes(void *argument, queue *const lanes[LANES]) {
     factoring *f = argument;
@@ -132,15 +124,15 @@ static axeb_status factor_in_lanes(void *argument, queue *const lanes[LANES]) {
     for (panel p = panel_at(f, urgent, 0), next; p.columns.begin < f->steps; p = next) {
         next = panel_at(f, urgent, p.columns.end);
         TRY(transpose_beyond(f, &next, lanes[BULK]));
-        TRY(factor_panel(f, &p, urgent));
+        TRY(factor_panel(&p, urgent));
         if (bulk_is_busy || f->upright < f->a.cols)
             TRY(f->dense->follow(urgent, lanes[BULK]));
         TRY(pacer_step(&pace, urgent, factor_flops(view_from_diagonal(f->a, p.columns.begin))));
         bulk_is_busy = !p.plan.no_look_ahead;
         if (bulk_is_busy)
-            TRY(update_ahead(f, &p, &next, lanes));
+            TRY(update_ahead(update, &p, p.plan.panel_bound, next.columns, f->a.cols, lanes));
         else
-            TRY(update(f, &p, (span){p.columns.end, f->a.cols}, urgent));
+            TRY(update(&p, (span){p.columns.end, f->a.cols}, urgent));
 
         if (is_time_to_settle(f, &p, &next)) {
             TRY(f->dense->follow(lanes[IDLE], urgent));
@@ -164,7 +156,7 @@ axeb_status lu_factor(queue *q, view a, int32_t *pivots, lu_settings settings) {
 axeb_status lu_factor_panel(queue *q, view a, int32_t *pivots) {
     factoring f = factoring_of(q, a, pivots, (lu_settings){.block = a.cols});
     panel p = panel_at(&f, q, 0);
-    return factor_panel(&f, &p, q);
+    return factor_panel(&p, q);
 }
 
 axeb_status lu_solve(queue *q, axeb_op op, view lu, int32_t *pivots, view b) {

@@ -1,5 +1,6 @@
 #include "flops.h"
 #include "gram_passes.h"
+#include "look_ahead.h"
 #include "pacer.h"
 #include "qr_panel.h"
 
@@ -11,16 +12,11 @@ typedef struct factoring {
 } factoring;
 
 typedef struct panel {
+    const factoring *of;
     span columns;
     int turn; /* which of the room's two T and R it has */
     qr_panel work;
 } panel;
-
-/* Each column has its own part of the room for products, so lanes do not meet there. */
-static products products_for(const factoring *f, span columns) {
-    products all = f->room->products;
-    return (products){view_columns(all.plain, columns), view_columns(all.scaled, columns)};
-}
 
 /* It is empty once the diagonal has ended. */
 static panel panel_at(const factoring *f, int64_t k, int turn) {
@@ -31,39 +27,33 @@ static panel panel_at(const factoring *f, int64_t k, int turn) {
     if (!f->tries_gram)
         plan.gram_width = 0;
     reflectors h = {.body = view_columns(trailing, own), .t = view_square(f->room->t[turn], own)};
-    return (panel){columns,
+    return (panel){f,
+                   columns,
                    turn,
                    {h, view_square(f->room->r[turn], own), tau_from(f->a.type, f->tau, k),
-                    products_for(f, columns), plan}};
+                    products_in(f->room->products, columns), plan}};
 }
 
-static axeb_status factor_panel(const factoring *f, const panel *p, queue *q) {
+static axeb_status factor_panel(const panel *p, queue *q) {
+    const factoring *f = p->of;
     TRY(qr_panel_factor(f->room, q, &p->work, p->columns.end < f->a.cols));
     return stopwatch_lap(f->room->profile, q, PANEL_PHASE);
 }
 
-static axeb_status update(const factoring *f, const panel *p, span columns, queue *q) {
+/* Each column has its own part of the room for products, so lanes do not meet there. */
+static axeb_status update(const void *factored, span columns, queue *q) {
+    const panel *p = factored;
+    const factoring *f = p->of;
     TRY(reflectors_apply(q, p->work.h, AXEB_LEFT, AXEB_CONJUGATE_TRANSPOSE,
-                         view_below(f->a, p->columns.begin, columns), products_for(f, columns)));
+                         view_below(f->a, p->columns.begin, columns),
+                         products_in(f->room->products, columns)));
     return stopwatch_lap(f->room->profile, q, UPDATE_PHASE);
 }
 
 /* Once nothing reads V any more. */
-static axeb_status put_back_r(const factoring *f, const panel *p, queue *q) {
-    return q->backend->dense->compose(q, view_square(f->a, p->columns),
+static axeb_status put_back_r(const panel *p, queue *q) {
+    return q->backend->dense->compose(q, view_square(p->of->a, p->columns),
                                       (origins){KEPT, COPIED, COPIED}, as_it_is(p->work.r));
-}
-
-/* The next panel's columns are updated first, and the rest while that panel is factored. */
-static axeb_status update_ahead(const factoring *f, const panel *p, const panel *next,
-                                queue *const lanes[LANES]) {
-    const dense_backend *dense = lanes[URGENT]->backend->dense;
-    if (!p->work.plan.panel_bound)
-        TRY(dense->follow(lanes[BULK], lanes[URGENT]));
-    TRY(update(f, p, next->columns, lanes[URGENT]));
-    if (p->work.plan.panel_bound)
-        TRY(dense->follow(lanes[BULK], lanes[URGENT]));
-    return update(f, p, (span){next->columns.end, f->a.cols}, lanes[BULK]);
 }
 
 /* Right-looking Householder QR. Without a bulk lane there is no look-ahead. */
@@ -74,19 +64,19 @@ static axeb_status factor_in_lanes(void *argument, queue *const lanes[LANES]) {
     bool bulk_is_busy = false;
     for (panel p = panel_at(f, 0, 0), last = p, next; span_length(p.columns); last = p, p = next) {
         next = panel_at(f, p.columns.end, !p.turn);
-        TRY(factor_panel(f, &p, urgent));
+        TRY(factor_panel(&p, urgent));
         if (bulk_is_busy) {
             TRY(urgent->backend->dense->follow(urgent, lanes[BULK]));
-            TRY(put_back_r(f, &last, urgent));
+            TRY(put_back_r(&last, urgent));
         }
         TRY(pacer_step(&pace, urgent, qr_flops(view_from_diagonal(f->a, p.columns.begin))));
         bulk_is_busy = lanes[BULK] && !p.work.plan.no_look_ahead && span_length(next.columns) &&
                        next.columns.end < f->a.cols;
         if (bulk_is_busy) {
-            TRY(update_ahead(f, &p, &next, lanes));
+            TRY(update_ahead(update, &p, p.work.plan.panel_bound, next.columns, f->a.cols, lanes));
         } else {
-            TRY(update(f, &p, (span){p.columns.end, f->a.cols}, urgent));
-            TRY(put_back_r(f, &p, urgent));
+            TRY(update(&p, (span){p.columns.end, f->a.cols}, urgent));
+            TRY(put_back_r(&p, urgent));
         }
     }
     return AXEB_OK;

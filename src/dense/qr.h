@@ -39,6 +39,9 @@ double qr_room_bytes(qr_size size);
 /* The back end's plan, within what the room holds. */
 qr_plan qr_room_plan(const qr_room *room, view trailing);
 
+/* Asks room->guard, if there is one, and then forgets it. */
+axeb_status qr_check_input(qr_room *room, view a);
+
 /* These allocate nothing. The first three wait for the verdicts of their Gram passes. */
 
 /* geqrf */

@@ -4,10 +4,9 @@
 
 /* Those columns, as a panel of their own. */
 static qr_panel part_of(const qr_panel *p, span columns) {
-    products w = {view_columns(p->products.plain, columns),
-                  view_columns(p->products.scaled, columns)};
     return (qr_panel){reflectors_part(p->h, columns), view_square(p->r, columns),
-                      tau_from(p->r.type, p->tau, columns.begin), w, p->plan};
+                      tau_from(p->r.type, p->tau, columns.begin), products_in(p->products, columns),
+                      p->plan};
 }
 
 /* V = (A - [R; 0]) U^-1, where U makes its top a unit lower triangle. */
@@ -38,8 +37,7 @@ static axeb_status factor_by_gram(qr_room *room, queue *q, const qr_panel *p, bo
     return gram_restore_r(room, q, outcome, p->r);
 }
 
-/* Applies the left half's reflectors to the right half, and moves R's part of that out of V's way.
- */
+/* Applies the left half's reflectors to the right half, and moves R's part out of V's way. */
 static axeb_status reflect_right_half(queue *q, const qr_panel *p, span left, span right) {
     const dense_backend *dense = q->backend->dense;
     view c = view_columns(p->h.body, right), r12 = view_rows(c, left);

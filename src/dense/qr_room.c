@@ -70,3 +70,9 @@ qr_plan qr_room_plan(const qr_room *room, view trailing) {
     plan.gram_width = smaller(plan.gram_width, plan.panel_width);
     return plan;
 }
+
+axeb_status qr_check_input(qr_room *room, view a) {
+    guard *g = room->guard;
+    room->guard = NULL;
+    return g ? guard_input(g, a, (view){.type = a.type}) : AXEB_OK;
+}

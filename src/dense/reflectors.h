@@ -16,6 +16,10 @@ typedef struct products {
     view plain, scaled;
 } products;
 
+static inline products products_in(products all, span columns) {
+    return (products){view_columns(all.plain, columns), view_columns(all.scaled, columns)};
+}
+
 static inline void *tau_from(axeb_type type, const void *tau, int64_t k) {
     return (char *)tau + k * (int64_t)type_size(type);
 }
