@@ -4,6 +4,12 @@
  * themselves of low rank, as with equal rows. */
 enum { MOST_PASSES = 4 };
 
+int64_t gram_width_after(gram_outcome failure, int64_t cols, int64_t strip_width) {
+    if (failure.passes > 0 || cols <= 2 * strip_width)
+        return 0;
+    return divide_up(cols, 2 * strip_width) * strip_width;
+}
+
 axeb_status gram_restore_r(const qr_room *room, queue *q, gram_outcome outcome, view r) {
     const dense_backend *dense = q->backend->dense;
     if (outcome.passes == 0)

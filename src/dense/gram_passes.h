@@ -15,6 +15,10 @@ typedef struct gram_outcome {
  * orthonormal or that is given up. Each is backward stable, so any method may take over. */
 axeb_status gram_precondition(qr_room *room, queue *q, view a, gram_outcome *outcome);
 
+/* The widest parts of a strip that should try again, after its passes have failed; or 0. At the
+ * first pass a single column may be to blame, and the halves without it can still succeed. */
+int64_t gram_width_after(gram_outcome failure, int64_t cols, int64_t strip_width);
+
 /* Turns the R of the strip as it has become into that of the old one. */
 axeb_status gram_restore_r(const qr_room *room, queue *q, gram_outcome outcome, view r);
 

@@ -104,18 +104,19 @@ static bool is_time_to_settle(const factoring *f, const panel *p, const panel *n
 }
 
 /* Leaves what lies beyond a panel transposed, if that pays, and all else upright. */
-static axeb_status transpose_beyond(factoring *f, const panel *p, queue *q) {
-    bool may = f->pivots && f->a.rows == f->a.cols && !f->settings.block && !f->settings.profile;
+static axeb_status transpose_beyond(factoring *f, const panel *p, queue *bulk) {
+    bool may =
+        bulk && f->pivots && f->a.rows == f->a.cols && !f->settings.block && !f->settings.profile;
     int64_t was = f->upright;
     f->upright = may && p->plan.transposing_pays ? p->columns.end : f->a.cols;
     span border = {smaller(was, f->upright), larger(was, f->upright)};
     if (span_length(border) == 0)
         return AXEB_OK;
-    return f->dense->transpose_border(q, view_from_diagonal(f->a, border.begin),
+    return f->dense->transpose_border(bulk, view_from_diagonal(f->a, border.begin),
                                       span_length(border));
 }
 
-/* Right-looking LU. */
+/* Right-looking LU. Without a bulk lane, all goes to the urgent one. */
 static axeb_status factor_in_lanes(void *argument, queue *const lanes[LANES]) {
     factoring *f = argument;
     queue *urgent = lanes[URGENT];
@@ -128,16 +129,17 @@ static axeb_status factor_in_lanes(void *argument, queue *const lanes[LANES]) {
         if (bulk_is_busy || f->upright < f->a.cols)
             TRY(f->dense->follow(urgent, lanes[BULK]));
         TRY(pacer_step(&pace, urgent, factor_flops(view_from_diagonal(f->a, p.columns.begin))));
-        bulk_is_busy = !p.plan.no_look_ahead;
+        bulk_is_busy = lanes[BULK] && !p.plan.no_look_ahead;
         if (bulk_is_busy)
             TRY(update_ahead(update, &p, p.plan.panel_bound, next.columns, f->a.cols, lanes));
         else
             TRY(update(&p, (span){p.columns.end, f->a.cols}, urgent));
 
-        if (is_time_to_settle(f, &p, &next)) {
+        if (!is_time_to_settle(f, &p, &next))
+            continue;
+        if (lanes[IDLE])
             TRY(f->dense->follow(lanes[IDLE], urgent));
-            TRY(settle_left_of(f, &p, lanes[IDLE]));
-        }
+        TRY(settle_left_of(f, &p, lanes[IDLE] ? lanes[IDLE] : urgent));
     }
     return AXEB_OK;
 }
@@ -150,6 +152,8 @@ static factoring factoring_of(const queue *q, view a, int32_t *pivots, lu_settin
 axeb_status lu_factor(queue *q, view a, int32_t *pivots, lu_settings settings) {
     factoring f = factoring_of(q, a, pivots, settings);
     TRY(stopwatch_lap(settings.profile, q, BEFORE_PHASES));
+    if (settings.room.bytes == 0 && panel_at(&f, q, 0).plan.no_look_ahead)
+        return factor_in_lanes(&f, (queue *[LANES]){[URGENT] = q});
     return overlap_in(q, settings.room, factor_in_lanes, &f);
 }
 

@@ -8,7 +8,7 @@ typedef struct factoring {
     qr_room *room;
     view a;
     void *tau;
-    bool tries_gram;
+    int64_t gram_width; /* at most */
 } factoring;
 
 typedef struct panel {
@@ -24,8 +24,7 @@ static panel panel_at(const factoring *f, int64_t k, int turn) {
     qr_plan plan = qr_room_plan(f->room, trailing);
     span own = {0, smaller(plan.panel_width, smaller(trailing.rows, trailing.cols))};
     span columns = span_shifted(own, k);
-    if (!f->tries_gram)
-        plan.gram_width = 0;
+    plan.gram_width = smaller(plan.gram_width, f->gram_width);
     reflectors h = {.body = view_columns(trailing, own), .t = view_square(f->room->t[turn], own)};
     return (panel){f,
                    columns,
@@ -97,7 +96,7 @@ static bool is_one_gram_strip(const qr_room *room, view a) {
 axeb_status qr_factor(qr_room *room, view a, void *tau) {
     if (!is_one_gram_strip(room, a))
         TRY(qr_check_input(room, a));
-    return factor((factoring){room, a, tau, true});
+    return factor((factoring){room, a, tau, a.cols});
 }
 
 static axeb_status split_into_q_and_r(const qr_room *room, view a, view r) {
@@ -129,7 +128,8 @@ axeb_status qr_thin_undivided(qr_room *room, view a, view r, view *divisor) {
         *divisor = view_square(room->gram, (span){0, a.cols});
         TRY(q->backend->dense->compose(q, r, ALL_COPIED, as_it_is(*divisor)));
     } else {
-        TRY(factor((factoring){room, a, room->tau, false}));
+        int64_t width = gram_width_after(outcome, a.cols, qr_room_plan(room, a).strip_width);
+        TRY(factor((factoring){room, a, room->tau, width}));
         TRY(split_into_q_and_r(room, a, r));
     }
     return gram_restore_r(room, q, outcome, r);

@@ -30,9 +30,9 @@ static axeb_status factor_by_gram(qr_room *room, queue *q, const qr_panel *p, bo
         TRY(rebuild(room, q, p));
         TRY(find_t(room, q, p, needs_t));
     } else {
-        qr_panel by_columns = *p;
-        by_columns.plan.gram_width = 0;
-        TRY(qr_panel_factor(room, q, &by_columns, needs_t));
+        qr_panel in_parts = *p;
+        in_parts.plan.gram_width = gram_width_after(outcome, p->r.cols, p->plan.strip_width);
+        TRY(qr_panel_factor(room, q, &in_parts, needs_t));
     }
     return gram_restore_r(room, q, outcome, p->r);
 }

@@ -61,6 +61,13 @@ static checking_counts counts_of_getrf(int64_t n) {
     return checking_counted;
 }
 
+TEST(checking_lu_too_small_to_look_ahead_uses_no_lanes, ON_DEVICE) {
+    enum { URGENT_LANE, IDLE_LANE = 2 };
+    const int64_t largest = 3 * narrow_panels(0).panel_width;
+    assert_equal(counts_of_getrf(largest).follows[IDLE_LANE][URGENT_LANE], 0);
+    assert_at_most(1, counts_of_getrf(largest + 1).follows[IDLE_LANE][URGENT_LANE]);
+}
+
 TEST(checking_watcher_adds_no_wait_but_for_the_marks_of_long_work, ON_DEVICE) {
     set_option("block", "1");
     checking_counts unwatched = counts_of_getrf(N);

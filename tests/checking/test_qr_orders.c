@@ -82,6 +82,21 @@ TEST(checking_qr_does_more_work_only_as_a_strip_gets_worse, IN_DOUBLE | GPU_ONLY
     assert_at_most(kernels_for(b.u) + 1, kernels_for(clear_column(copy_of(b.u), 2)));
 }
 
+/* Householder's method takes some kernels for each column, and a Gram pass as many for a strip. */
+TEST(checking_qr_keeps_gram_passes_for_the_halves_without_a_zero_column,
+     IN_DOUBLE | GPU_ONLY | NATIVE_ARRAYS) {
+    dense a = clear_column(random_dense(400, 64, 1), 37);
+    for (int way = 0; way < ROUTES; way++) {
+        checking_settings settings = narrow_strips(0);
+        settings.panel_width = 64, settings.gram_width = 0;
+        sound_factors(settings, (route)way, a);
+        int64_t by_columns = checking_counted.kernels;
+        settings.gram_width = 64;
+        sound_factors(settings, (route)way, a);
+        assert_at_most(checking_counted.kernels, by_columns / 2);
+    }
+}
+
 TEST(checking_qr_reports_each_refused_kernel, IN_DOUBLE | GPU_ONLY) {
     dense a = clear_column(vandermonde(24, 17), 9);
     checking_settings settings = narrow_strips(0);
