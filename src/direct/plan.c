@@ -69,15 +69,25 @@ static axeb_status choose_diagonal(plan *p, arena *scratch) {
     return AXEB_OK;
 }
 
+/* Whether there are weak rows, and each is matched with a strong one. */
+static bool is_saddle_point(const plan *p, const bool *strong) {
+    bool has_weak = false;
+    for (int32_t i = 0; i < p->a->rows; i++) {
+        if (!strong[i] && !strong[p->diagonal[i]])
+            return false;
+        has_weak |= !strong[i];
+    }
+    return has_weak;
+}
+
 static axeb_status try_as_saddle_point(plan *p, const orderer *o) {
     int32_t n = p->a->rows;
     bool *strong = NULL;
     TRY(TAKE(o->scratch, strong, n));
     for (int32_t i = 0; i < n; i++)
         strong[i] = is_strong(p->a, p->balanced, i, i, strong_diagonal);
-    for (int32_t i = 0; i < n; i++)
-        if (!strong[i] && !strong[p->diagonal[i]])
-            return AXEB_OK;
+    if (!is_saddle_point(p, strong))
+        return AXEB_OK;
 
     elimination other = {0};
     TRY(TAKE(o->scratch, other.rows, n));
@@ -99,7 +109,7 @@ static axeb_status choose_order(plan *p, arena *scratch) {
     TRY(order_for_matched_pivots(&o, &p->order));
     arena_clear(scratch);
     bool repays_another = sparse_cost(p->a, p->order.fill).seconds > 5 * seconds_to_order(p->a);
-    return p->is_matched && repays_another ? try_as_saddle_point(p, &o) : AXEB_OK;
+    return repays_another ? try_as_saddle_point(p, &o) : AXEB_OK;
 }
 
 /* SuperLU brings BLAS with it, which the back end knows how to load safely. */

@@ -1,4 +1,5 @@
 #include "fill.h"
+#include "plan.h"
 #include "random.h"
 #include "rig.h"
 
@@ -89,9 +90,29 @@ static void direct_keeps_the_symmetry_of_a_saddle_point(void **state) {
     rig_close(&r);
 }
 
+static void direct_orders_a_saddle_point_after_each_failed_allocation(void **state) {
+    (void)state;
+    rig r;
+    rig_open(&r);
+    rig_matrix(&r, AXEB_DOUBLE, 4 * NODES, flows);
+    for (int64_t k = 1, made = 1; k <= made; k++) {
+        plan p;
+        assert_ok(plan_init(&p, r.cpu, r.cpu, &r.a, 1, INT64_MAX));
+        r.allocations = 0, r.refused = k;
+        assert_int_equal(plan_update(&p, r.a.nnz), AXEB_OUT_OF_MEMORY);
+        r.refused = 0;
+        assert_ok(plan_update(&p, r.a.nnz));
+        assert_int_equal(p.pivots, OWN_PIVOTS);
+        made = k == 1 ? r.allocations - 1 : made;
+        arena_clear(&p.memory);
+    }
+    rig_close(&r);
+}
+
 int run_fill_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(direct_counts_fill_as_plain_elimination_does),
-        cmocka_unit_test(direct_keeps_the_symmetry_of_a_saddle_point)};
+        cmocka_unit_test(direct_keeps_the_symmetry_of_a_saddle_point),
+        cmocka_unit_test(direct_orders_a_saddle_point_after_each_failed_allocation)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
