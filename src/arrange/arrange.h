@@ -23,6 +23,10 @@ axeb_status equilibrate(heap *host, const csr *a, scales out);
  * good as any other stays. */
 axeb_status match_rows(heap *host, const csr *a, int32_t *order, scales out, int32_t *unmatched);
 
+/* The columns that hold the largest entry of some row, or the first of several. If all do, those
+ * entries are the best matching. */
+axeb_status count_peak_columns(heap *host, const csr *a, int32_t *count);
+
 /* Reverse Cuthill-McKee, on the pattern of A + A^T. Values are not read. */
 axeb_status order_by_rcm(heap *host, const csr *a, int32_t *order);
 

@@ -64,10 +64,10 @@ void krylov_set_recipe(krylov *k, const recipe *r) {
     k->precond.custom = custom, k->precond.user = user;
 }
 
-axeb_status krylov_update(krylov *k) {
+axeb_status krylov_update(krylov *k, double matrix_norm) {
     queue *q = k->a->queue;
     drop_product(k);
-    TRY(precond_update(&k->precond));
+    TRY(precond_update(&k->precond, matrix_norm));
     TRY(q->backend->product_create(q, &k->a->csr, precond_order(&k->precond), &k->product));
     if (k->partners)
         TRY(k->partners->follow_order(k->partners, precond_ordered_by(&k->precond)));

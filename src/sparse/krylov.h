@@ -39,8 +39,8 @@ void krylov_set_recipe(krylov *k, const recipe *r);
 /* Makes sure of p and v, which outlast any recipe and are free between cycles. */
 axeb_status krylov_take_spares(krylov *k);
 
-/* Follows the matrix's present values. */
-axeb_status krylov_update(krylov *k);
+/* Follows the matrix's present values, which have that norm over all ranks. */
+axeb_status krylov_update(krylov *k, double matrix_norm);
 
 /* Starts from x[0], r and a fresh state. BiCGStab's shadow is r for seed 0, and else random. */
 axeb_status krylov_start(krylov *k, const recurrence *host_state, uint64_t seed);

@@ -1,6 +1,7 @@
 #include "precond.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "on_host.h"
 
@@ -17,6 +18,7 @@ void precond_init(precond *m, const matrix *a, partners *p, const recipe *r) {
     *m = (precond){.a = a,
                    .partners = p,
                    .recipe = without_idle_steps(*r),
+                   .gain = 1,
                    .passage = {.memory = {.heap = a->queue->memory}},
                    .memory = {.heap = a->queue->memory}};
     arrangement_init(&m->arrangement, a->queue, &m->recipe, p != NULL);
@@ -40,8 +42,12 @@ static bool has_factors(const precond *m) {
     return is(m, PRECOND_ILU0) || is(m, PRECOND_IC0) || is(m, PRECOND_ILUK) || is(m, PRECOND_ILUT);
 }
 
+static bool has_diagonal(const precond *m) {
+    return is(m, PRECOND_JACOBI) || (is(m, PRECOND_NONE) && m->gain != 1);
+}
+
 static bool overlaps(const precond *m) {
-    return has_factors(m) && m->partners && m->partners->solve_overlapped;
+    return (has_factors(m) || has_diagonal(m)) && m->partners && m->partners->solve_overlapped;
 }
 
 /* An ordering alone needs none, since the method keeps its vectors in that order. But partners can
@@ -68,11 +74,11 @@ bool precond_is_double(const precond *m) {
 }
 
 bool precond_is_identity(const precond *m) {
-    return is(m, PRECOND_NONE) && !has_passage(m);
+    return is(m, PRECOND_NONE) && !has_diagonal(m) && !has_passage(m);
 }
 
 const void *precond_diagonal(const precond *m) {
-    return is(m, PRECOND_JACOBI) && !has_passage(m) ? m->inverse_diagonal : NULL;
+    return has_diagonal(m) && !has_passage(m) && !overlaps(m) ? m->diagonal : NULL;
 }
 
 double precond_fill(const precond *m) {
@@ -107,11 +113,11 @@ static axeb_status invert_diagonal(precond *m, const matrix *a) {
     const char *advice = pivot_advice(&m->recipe);
     if (a->gap != NOWHERE)
         return refuse_pivot(a, "Jacobi", AXEB_PIVOT_STRUCTURAL, a->gap, advice);
-    if (!m->inverse_diagonal)
-        TRY(arena_take(&m->memory, &m->inverse_diagonal, a->csr.rows, type_size(a->csr.type)));
+    if (!m->diagonal)
+        TRY(arena_take(&m->memory, &m->diagonal, a->csr.rows, type_size(a->csr.type)));
 
     value_faults faults;
-    TRY(a->queue->backend->invert_diagonal(a->queue, &a->csr, m->inverse_diagonal, &faults));
+    TRY(a->queue->backend->invert_diagonal(a->queue, &a->csr, m->diagonal, &faults));
     if (faults.zero_pivot != NOWHERE)
         return refuse_pivot(a, "Jacobi", AXEB_PIVOT_NUMERICAL, faults.zero_pivot, advice);
     if (faults.overflow != NOWHERE)
@@ -119,6 +125,28 @@ static axeb_status invert_diagonal(precond *m, const matrix *a) {
                     "Jacobi cannot invert the tiny diagonal entry of row %" PRId64,
                     row_name(a, faults.overflow));
     return AXEB_OK;
+}
+
+/* The methods sum the squares of A M^-1 p, where p has a norm near 1. Any other core cancels the
+ * scale of A. The gain takes out most of it, since all would bring M^-1 p near an end of the range.
+ */
+static double gain_for(const precond *m, double matrix_norm) {
+    int harmless = type_is_single(m->a->csr.type) ? 64 : 432;
+    int exponent = matrix_norm > 0 ? ilogb(fmin(matrix_norm, DBL_MAX)) : 0;
+    return m->recipe.scaled || abs(exponent) <= harmless ? 1 : ldexp(1, -3 * exponent / 4);
+}
+
+static axeb_status spread_gain(precond *m, const matrix *a) {
+    const csr *shape = &a->csr;
+    arena host = {.heap = a->queue->host};
+    void *gains = NULL;
+    TRY(arena_take(&host, &gains, shape->rows, type_size(shape->type)));
+    for (int32_t k = 0; k < shape->rows; k++)
+        set_scalar(shape->type, gains, k, (scalar){m->gain, 0});
+    axeb_status status =
+        copy_into(a->queue, &m->memory, &m->diagonal, gains, shape->rows, type_size(shape->type));
+    arena_clear(&host);
+    return status;
 }
 
 static axeb_status compose_orders(precond *m) {
@@ -139,8 +167,8 @@ static axeb_status make(precond *m, ilu_terms terms) {
     terms.may_spoil = m->partners || b != m->a;
     if (has_factors(m))
         TRY(ilu_factor(&m->ilu, b, terms));
-    if (is(m, PRECOND_JACOBI))
-        TRY(invert_diagonal(m, b));
+    if (has_diagonal(m))
+        TRY(is(m, PRECOND_JACOBI) ? invert_diagonal(m, b) : spread_gain(m, b));
     if (has_passage(m))
         return passage_lay(&m->passage, m->a, g, m->ilu.columns, order_of_sweeps(m));
     return g->order ? compose_orders(m) : AXEB_OK;
@@ -165,7 +193,8 @@ static axeb_status update(precond *m, ilu_terms terms) {
     return status;
 }
 
-axeb_status precond_update(precond *m) {
+axeb_status precond_update(precond *m, double matrix_norm) {
+    m->gain = gain_for(m, matrix_norm);
     return update(m, (ilu_terms){.precision = m->recipe.precision});
 }
 
@@ -180,8 +209,8 @@ static axeb_status solve_core(precond *m, const void *b, void *x, const int32_t 
     queue *q = m->a->queue;
     if (has_factors(m))
         return q->backend->sweeps_solve(q, m->ilu.factors.sweeps, b, x, true, gate);
-    if (is(m, PRECOND_JACOBI))
-        return transfer_run(m->a, (transfer){.factors = m->inverse_diagonal}, b, x, gate);
+    if (has_diagonal(m))
+        return transfer_run(m->a, (transfer){.factors = m->diagonal}, b, x, gate);
     return AXEB_OK;
 }
 
@@ -195,8 +224,10 @@ static axeb_status solve_through_passage(precond *m, const void *r, void *z, con
 static axeb_status solve_block(void *argument, void *x) {
     precond *m = argument;
     queue *q = m->a->queue;
-    return has_passage(m) ? solve_through_passage(m, x, x, NULL)
-                          : q->backend->sweeps_solve(q, m->ilu.factors.sweeps, x, x, false, NULL);
+    if (has_passage(m))
+        return solve_through_passage(m, x, x, NULL);
+    return has_factors(m) ? q->backend->sweeps_solve(q, m->ilu.factors.sweeps, x, x, false, NULL)
+                          : solve_core(m, x, x, NULL);
 }
 
 static axeb_status call_back(precond *m, const void *r, void *z) {

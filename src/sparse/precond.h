@@ -19,7 +19,8 @@ typedef struct precond {
     ilu ilu;
     passage passage;
     arena memory;
-    void *inverse_diagonal;
+    double gain;    /* a power of two, which is all that the core does if the recipe has none */
+    void *diagonal; /* of a core that multiplies by Jacobi's inverses or by the gain */
     int32_t *order; /* the arrangement's and then the sweeps', if that takes a passage's place */
 } precond;
 
@@ -35,8 +36,9 @@ bool precond_is_double(const precond *m);
 double precond_fill(const precond *m);
 double precond_shift(const precond *m);
 
-/* Follows the matrix's present values. What rests on the pattern alone is done only once. */
-axeb_status precond_update(precond *m);
+/* Follows the matrix's present values, which have that norm over all ranks. What rests on the
+ * pattern alone is done only once. */
+axeb_status precond_update(precond *m, double matrix_norm);
 
 /* Whether factors were narrowed by axeb's own choice; precond_widen() takes that back, and keeps
  * the order. */
@@ -48,7 +50,7 @@ axeb_status precond_widen(precond *m);
 const int32_t *precond_order(const precond *m);
 const sweeps *precond_ordered_by(const precond *m);
 
-/* Whether M^-1 is the identity, and its elements if it is Jacobi's diagonal, or else NULL. */
+/* Whether M^-1 is the identity, and its elements if it is a diagonal, or else NULL. */
 bool precond_is_identity(const precond *m);
 const void *precond_diagonal(const precond *m);
 

@@ -120,7 +120,7 @@ static axeb_status equip_krylov(solver *s) {
         return AXEB_OK;
     s->stock.precision = NULL;
     TRY(watch_tell(k->a->queue->host->watch, AXEB_SETTING_UP, NAN));
-    axeb_status made = krylov_update(k);
+    axeb_status made = krylov_update(k, s->matrix_norm);
     if (made == AXEB_OK)
         made = take_vectors(s);
     if (k->partners && strategy_picks_precond(&s->strategy) &&

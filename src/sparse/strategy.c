@@ -1,11 +1,10 @@
 #include "strategy.h"
 
-#include "arrange.h"
 #include "costs.h"
 #include "dense_backend.h"
 #include "node.h"
-#include "on_host.h"
 #include "opening.h"
+#include "outlook.h"
 
 enum {
     FEWEST_ITERATIONS = 8,   /* that a rate can be read from */
@@ -19,6 +18,7 @@ enum {
 static const double TRIAL = 0.2;
 
 static const double HOPELESS = 1e9; /* iterations */
+static const double BRIEF = 0.1;    /* seconds, which are not worth a less sure choice */
 
 void strategy_init(strategy *s, const matrix *a, partners *p, whole_factors *w, const options *o) {
     *s = (strategy){.a = a, .partners = p, .whole = w, .wishes = *o, .sides = 1};
@@ -43,51 +43,6 @@ axeb_status strategy_budget(strategy *s, int64_t *bytes) {
 }
 
 /* ---- Direct solves ---- */
-
-static bool may_go_direct(const strategy *s) {
-    if (!s->whole || s->wishes.no_direct || s->wishes.method != METHOD_AUTO ||
-        !strategy_picks_precond(s))
-        return false;
-    for (int k = 0; k < s->count; k++)
-        if (s->tried[k].recipe.method == METHOD_DIRECT)
-            return false;
-    return true;
-}
-
-/* As far as is known without an analysis. It is infinite if there can be no direct solve. A wide
- * front does not prove that the order is dear, so it counts only until ILUT has had a try. */
-static double direct_seconds(const strategy *s) {
-    if (!may_go_direct(s))
-        return INFINITY;
-    if (whole_is_current(s->whole))
-        return 0;
-    if (s->whole->direct)
-        return direct_forecast(s->whole->direct).seconds;
-    double ordering = s->rung <= LOOSE_THRESHOLD ? ordering_seconds(s->front) : 0;
-    return fmax(least_direct_seconds(&s->facts), ordering);
-}
-
-static axeb_status find_front(strategy *s) {
-    arena host = {.heap = s->a->queue->host};
-    csr pattern;
-    axeb_status status = bring_to_host(s->a, false, &host, &pattern);
-    if (status == AXEB_OK)
-        status = measure_front(host.heap, &pattern, &s->front);
-    arena_clear(&host);
-    return status;
-}
-
-/* Analyses the matrix, unless a direct solve is known to take longer than this. */
-static axeb_status study_direct(strategy *s, double seconds) {
-    int64_t budget = 0;
-    bool may_be_wide = s->rung <= LOOSE_THRESHOLD && ordering_seconds(s->facts.rows) > seconds;
-    if (may_be_wide && direct_seconds(s) < seconds && !s->whole->direct && s->front == 0)
-        TRY(find_front(s));
-    if (!(direct_seconds(s) < seconds))
-        return AXEB_OK;
-    TRY(strategy_budget(s, &budget));
-    return whole_analyse(s->whole, budget);
-}
 
 static axeb_status offer_direct(strategy *s, double within, const char *why, choice *c) {
     TRY(study_direct(s, within));
@@ -150,6 +105,25 @@ static choice plain(const strategy *s) {
     bool was_bold = first.precond == PRECOND_JACOBI || first.relaxation != r.relaxation ||
                     first.ordering != r.ordering || (first.method != r.method && s->partners);
     return (choice){r, was_bold ? "it assumes less of the matrix" : NULL};
+}
+
+/* ILUT's fill is needless if only the order of the rows is at fault, and dear in a random pattern.
+ */
+static axeb_status offer_matching(strategy *s, choice *c) {
+    bool is_poor = starts_with_thresholds(s), pays = false;
+    bool may_help = is_poor || (s->setback == GOT_NOWHERE && !s->facts.is_dominant);
+    if (!may_help || s->partners || !strategy_picks_precond(s) || !may_use_thresholds(s) ||
+        s->wishes.matching != CHOICE_AUTO || threshold_seconds(&s->facts, USUAL_FILL) < BRIEF)
+        return AXEB_OK;
+    if (is_poor)
+        TRY(is_merely_shuffled(s, &pays));
+    const char *why = pays ? "the large entries only need to be brought to the diagonal"
+                           : "fill would be dear in so scattered a pattern";
+    if (!pays)
+        TRY(is_tangled(s, &pays));
+    *c = (choice){recipe_as_named(&s->wishes), pays ? why : NULL};
+    c->recipe.matched = true;
+    return AXEB_OK;
 }
 
 /* The scales of columns can make a diagonal look weak, and do not matter to ILU(0). */
@@ -259,6 +233,8 @@ static axeb_status offer(strategy *s, rung which, choice *c) {
     case PLAIN:
         *c = plain(s);
         return AXEB_OK;
+    case MATCHED:
+        return offer_matching(s, c);
     case EARLY_DIRECT:
     case MIDDLE_DIRECT:
         return offer_direct(s, worth_of_thresholds(s, s->fill), "its factors cost little", c);

@@ -10,6 +10,7 @@
 typedef enum rung {
     OPENING,
     PLAIN,
+    MATCHED,
     EARLY_DIRECT,
     WEAK_DIAGONAL,
     NO_FACTORS,

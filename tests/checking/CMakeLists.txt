@@ -20,7 +20,7 @@ add_executable(test_checking behaviour.c gpu_checking.c test_checking.c test_qr_
                              ../suite/test_gmres.c ../suite/test_observer.c
                              ../suite/test_precond_arranged.c ../suite/test_precond_factors.c
                              ../suite/test_sweeps.c ../suite/test_devices.c ../suite/test_properties.c
-                             ../suite/test_tours.c
+                             ../suite/test_tours.c ../suite/test_hard_systems.c ../suite/test_strategy.c
                              ../suite/test_watching.c)
 target_link_libraries(test_checking PRIVATE dense_suite checking axeb_checked)
 
@@ -29,6 +29,7 @@ add_test(NAME checking
          COMMAND test_checking checking_* lu_*/d/* lu_ring_* ${checking_qr_tests} gmres_*/[dc]/gpu
                  precond_*/[dc]/gpu observer_* watcher_* sparse_tours_*/d/gpu
                  devices_*/d/* sparse_property_*/d/gpu sweep_*_memory/d/*
+                 extreme_scale_may_*/d/gpu strategy_*_its_fill/*
                  -*_near_* -*large* -*_rows/* -*far_apart* -*70000* -*32_bit* -??_checker_*
                  -lu_tours_[sw]* -*cpu_threads* -gmres_*_threads_*)
 set_tests_properties(checking PROPERTIES ENVIRONMENT AXEB_TEST_DEVICE=cuda)

@@ -60,6 +60,16 @@ TEST(sparse_extreme_scale_changes_no_iteration_count, IN_ALL_TYPES | NATIVE_ARRA
     for_each_solver_on(5, check_scales);
 }
 
+TEST(sparse_extreme_scale_needs_no_preconditioner, IN_DOUBLE | NATIVE_ARRAYS) {
+    set_option("precond", "none");
+    for (int k = 0; k < 4; k++) {
+        set_option("method", k / 2 ? "gmres" : "bicgstab");
+        matrix a = scaled_matrix(k % 2 ? 0x1p900 : 0x1p-900, convection(5));
+        vector b = times(a, random_vector(a.rows, 1));
+        assert_solved(solve_once(share(a, FIRST_EMPTY), b, NULL), a, b);
+    }
+}
+
 /* The squares of these entries are beyond the type's range. */
 TEST(sparse_norms_neither_overflow_nor_vanish, IN_ALL_TYPES | NATIVE_ARRAYS) {
     shared_matrix s = share(convection(5), UNEVENLY);

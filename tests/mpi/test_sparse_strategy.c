@@ -41,6 +41,20 @@ TEST(sparse_strategy_leaves_a_slow_method_on_every_rank, IN_DOUBLE) {
         assert_flaw(o.report.account, "each rank's block");
 }
 
+/* The blocks keep their overlap when Jacobi takes the place of factors. Columns in units of their
+ * own show whether each row gets its own diagonal entry. */
+TEST(sparse_strategy_does_without_unstable_factors_that_overlap, IN_DOUBLE) {
+    name_nothing();
+    matrix a = wind(16, 10);
+    for (int64_t p = 0; p < a.values.length; p++)
+        a.values.at[p] *= exp2(floor(5 * uniform(2, a.columns[p])));
+    vector b = random_vector(a.rows, 1);
+    set_option("overlap", "2");
+    outcome o = solve_once(share(a, EVENLY), b, NULL);
+    assert_solved(o, a, b);
+    assert_string_equal(o.report.precond, "jacobi");
+}
+
 TEST(sparse_strategy_runs_out_on_every_rank_and_starts_over, IN_DOUBLE) {
     name_nothing();
     matrix a = stencil(banded(30, 1), 2);

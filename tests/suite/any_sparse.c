@@ -315,8 +315,6 @@ bool is_plainly_solvable(sparse_specimen s, reach r, goal g, matrix a, task t) {
     bool is_in_reach = r == ANY_REGULAR    ? s.is_regular
                        : r == ANY_DOMINANT ? s.is_dominant
                                            : r == ANY_DEFINITE && s.is_definite;
-    if (r == ANY_DEFINITE && abs(s.exponent) > 400) /* squares of A p leave the range */
-        return false;
     return is_in_reach && !g.has_low_limit && t.answer.length > 0 &&
            8 * noise_of(a, t.answer) <= target_of(g, a, t);
 }

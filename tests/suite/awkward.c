@@ -13,6 +13,25 @@ matrix stencil(matrix a, double diagonal) {
     return a;
 }
 
+matrix wind(int64_t side, double speed) {
+    matrix a = stencil(grid(side, side, side, false), 6);
+    for (int64_t i = 0; i < a.rows; i++)
+        for (int64_t p = a.offsets[i]; p < a.offsets[i + 1]; p++)
+            a.values.at[p] += speed * ((a.columns[p] > i) - (a.columns[p] < i));
+    return a;
+}
+
+matrix tangled(int64_t n) {
+    matrix a = {n, n, scratch(n + 1, sizeof(int64_t)), scratch(4 * n, sizeof(int64_t)),
+                zeros(4 * n)};
+    for (int64_t p = 0; p < 4 * n; p++) {
+        a.offsets[p / 4 + 1] = p + 1;
+        a.columns[p] = p % 4 ? (int64_t)(uniform(1, p) * (double)n) : n - 1 - p / 4;
+        a.values.at[p] = p % 4 ? 0.5 : 4;
+    }
+    return a;
+}
+
 matrix upside_down(matrix a) {
     matrix b = room_for(a);
     int64_t count = 0;

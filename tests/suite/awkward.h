@@ -6,6 +6,10 @@
 
 /* On the pattern of `a`: -1 off the diagonal, and on it this value. */
 matrix stencil(matrix a, double diagonal);
+/* Central differences in a cube, at this Peclet number of a cell. */
+matrix wind(int64_t side, double speed);
+/* Four entries a row, unsorted: a large one where the rows run backwards, and three anywhere. */
+matrix tangled(int64_t n);
 /* The rows in reverse, which leaves next to nothing on the diagonal. */
 matrix upside_down(matrix a);
 /* The transpose, or the conjugate one. */

@@ -83,24 +83,22 @@ TEST(direct_factors_take_no_pivots_from_a_dense_column, IN_DOUBLE | HOST_ARRAYS)
     assert_at_most(report.fill, 3);
 }
 
-/* A large entry where the rows run backwards, and three small ones anywhere. */
-static matrix tangled(int64_t n) {
-    matrix a = {n, n, scratch(n + 1, sizeof(int64_t)), scratch(4 * n, sizeof(int64_t)),
-                zeros(4 * n)};
-    for (int64_t p = 0; p < 4 * n; p++) {
-        a.offsets[p / 4 + 1] = p + 1;
-        a.columns[p] = p % 4 ? (int64_t)(uniform(1, p) * (double)n) : n - 1 - p / 4;
-        a.values.at[p] = p % 4 ? 0.5 : 4;
-    }
+/* Its first three rows give ILU(0) a zero pivot, however they are matched. */
+static matrix tangled_with_a_trap(int64_t n) {
+    const number trap[] = {1, 1, 0, 0, 1, 2, 2, 0, 0, 2, 2, 0};
+    matrix a = tangled(n);
+    for (int64_t p = 0; p < (int64_t)COUNT(trap); p++)
+        a.columns[p] = n - 1 - p % 4, a.values.at[p] = trap[p];
     return a;
 }
 
 /* An analysis would be kept, and take memory. */
 TEST(strategy_orders_no_random_pattern_that_ilut_can_solve, IN_DOUBLE | HOST_ARRAYS) {
-    matrix a = tangled(80000);
+    matrix a = tangled_with_a_trap(80000);
     axeb_report report;
     double without = peak_bytes(a, (const char *[]){"no-direct", "on", NULL}, &report);
     assert_at_most(peak_bytes(a, (const char *[]){NULL}, &report), without);
+    assert_string_equal(report.precond, "ilut");
 }
 
 TEST(max_memory_bounds_a_named_method_and_preconditioner, IN_DOUBLE | HOST_ARRAYS) {

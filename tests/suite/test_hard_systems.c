@@ -1,4 +1,5 @@
 /* Systems that make a careless Krylov method divide by zero, overflow or lie. */
+#include "awkward.h"
 #include "suite.h"
 
 static void check_zero_rhs(trial t) {
@@ -200,4 +201,25 @@ static void check_scales(trial t) {
 TEST(extreme_scale_changes_no_iteration_count, IN_ALL_TYPES | NATIVE_ARRAYS) {
     set_option("factor-precision", "single");
     for_each_solver(check_scales);
+}
+
+/* Here other kernels may run, which round in another order. */
+static void check_scales_without_squares(trial t) {
+    int64_t iterations = solve(t.a, t.b).report.iterations;
+    for (int sign = -1; sign <= 1; sign += 2) {
+        double factor = ldexp(1, sign * (type_is_single() ? 90 : 900));
+        set_subject("%s and %s, times %g", t.method, t.precond, factor);
+        matrix a = scaled_matrix(factor, t.a);
+        vector b = scaled(factor, t.b);
+        outcome o = solve(a, b);
+        assert_solved(o, a, b);
+        assert_at_most(o.report.iterations, iterations + 2 + iterations / 8);
+    }
+}
+
+TEST(extreme_scale_may_leave_no_room_for_squares, IN_ALL_TYPES | NATIVE_ARRAYS) {
+    for_each_solver_on(12, check_scales_without_squares);
+    set_option("method", "gmres"), set_option("precond", "none"), set_option("matching", "on");
+    matrix a = upside_down(convection(10));
+    check_scales_without_squares((trial){"gmres", "a matching", a, random_vector(a.rows, 1)});
 }

@@ -1,5 +1,6 @@
 /* Many right-hand sides, and transposes, on one set-up. */
 #include "awkward.h"
+#include "onlooker.h"
 #include "suite.h"
 
 enum { SIDES = 3, PADDING = 5 };
@@ -58,6 +59,17 @@ TEST(sides_of_a_transpose_use_the_factors_at_hand, IN_DOUBLE) {
     outcome o = solve_sides(solver, AXEB_TRANSPOSE, a, random_sides(a));
     assert_ok(o.status);
     assert_flaw(o.report.account, "factors are at hand");
+}
+
+TEST(sides_of_each_transpose_are_set_up_once, IN_DOUBLE_TYPES) {
+    matrix a = convection(10);
+    axeb_solver *solver = new_solver(import(a));
+    for (int round = 0; round < 2; round++)
+        for (int op = AXEB_PLAIN; op <= AXEB_TRANSPOSE; op++) {
+            const onlooker *looking = look_on(NEVER);
+            assert_ok(solve_sides(solver, (axeb_op)op, a, random_sides(a)).status);
+            assert_equal(times_heard(looking, AXEB_SETTING_UP), round == 0);
+        }
 }
 
 TEST(sides_go_on_after_one_that_fails, IN_DOUBLE) {

@@ -78,13 +78,29 @@ TEST(strategy_goes_on_when_whole_factors_outgrow_the_budget, IN_DOUBLE | HOST_AR
     }
 }
 
-TEST(strategy_sees_through_the_scales_of_columns, IN_DOUBLE) {
-    matrix a = stencil(grid(40, 40, 1, false), 4);
+static matrix in_other_units(matrix a) {
     vector powers = random_vector(a.rows, 2);
     for (int64_t p = 0; p < a.values.length; p++)
         a.values.at[p] *= exp2(round(30 * creal(powers.at[a.columns[p]])));
+    return a;
+}
+
+TEST(strategy_sees_through_the_scales_of_columns, IN_DOUBLE) {
+    matrix a = in_other_units(stencil(grid(40, 40, 1, false), 4));
     set_option("no-direct", "on");
     assert_string_equal(solved(a).report.precond, "ilu0");
+}
+
+TEST(strategy_spares_a_shuffled_mesh_its_fill, IN_DOUBLE | HOST_ARRAYS) {
+    outcome o = solved(upside_down(grid(32, 32, 32, false)));
+    assert_string_equal(o.report.precond, "ilu0");
+    assert_told(o, "(rows matched), because the large entries only need");
+}
+
+TEST(strategy_spares_a_random_pattern_its_fill, IN_DOUBLE | HOST_ARRAYS) {
+    outcome o = solved(in_other_units(tangled(60000)));
+    assert_string_equal(o.report.precond, "ilu0");
+    assert_told(o, "(rows matched), because fill would be dear");
 }
 
 /* The norm of A is that of the penalty, beside which any residual looks like rounding. */
@@ -109,15 +125,6 @@ TEST(strategy_leaves_a_method_that_gets_nowhere_early, IN_DOUBLE_TYPES) {
     matrix a = waves(40);
     assert_in_range(solve(a, random_vector(a.rows, 1)).status, AXEB_BREAKDOWN,
                     AXEB_ITERATION_LIMIT);
-}
-
-/* Central differences in a cube, at this Peclet number of a cell. */
-static matrix wind(int64_t side, double speed) {
-    matrix a = stencil(grid(side, side, side, false), 6);
-    for (int64_t i = 0; i < a.rows; i++)
-        for (int64_t p = a.offsets[i]; p < a.offsets[i + 1]; p++)
-            a.values.at[p] += speed * ((a.columns[p] > i) - (a.columns[p] < i));
-    return a;
 }
 
 TEST(strategy_does_without_factors_that_are_unstable, IN_DOUBLE) {
