@@ -90,7 +90,7 @@ static int64_t quickest_splitting_bytes(const grid_task *t, grid_plan p) {
 }
 
 int64_t thrifty_block(const grid_task *t, grid_plan p) {
-    enum { NARROWEST_ON_CPU = 48, NARROWEST_ON_GPU = 128 };
+    enum { NARROWEST_ON_CPU = 42, NARROWEST_ON_GPU = 128 };
     int64_t widest = p.block, narrowest = p.on_gpu ? NARROWEST_ON_GPU : NARROWEST_ON_CPU;
     for (; !t->forced_block && p.block >= narrowest; p.block--)
         if (widest % p.block == 0 && spare_bytes(t, splitting_in(t, p, least_to_split)) >= 0)

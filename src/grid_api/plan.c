@@ -22,10 +22,33 @@ static int64_t best_block(grid_shape grid, int64_t rows, int64_t cols, bool on_g
     return larger(1, smaller(block, divide_up(larger(rows, cols), side)));
 }
 
+/* What LU of a square loses on one grid row, as a part of its time. A later column takes more work,
+ * so the busiest rank has the last block or the one before. And a product passes over its target,
+ * which takes as long as some more terms would. */
+static double loss_with(int64_t block, int64_t order, int ranks) {
+    enum { TERMS_FOR_A_PASS = 16 };
+    double blocks = (double)order / (double)block, last = blocks + 1 - ceil(blocks);
+    double lead = fmax((ranks - 1) * (last - 0.5), (ranks - 1) * 0.5 - last);
+    return 1.5 * lead / blocks + TERMS_FOR_A_PASS / (double)block;
+}
+
+/* For a layout of axeb's own, a wide block is trimmed by up to an eighth to even out the work. It
+ * stays a multiple of four, so that thrifty_block() can cut it. */
+static int64_t balanced_block(grid_shape grid, int64_t rows, int64_t cols, bool on_gpu) {
+    enum { WIDE = 192, GRAIN = 4 };
+    int64_t widest = best_block(grid, rows, cols, on_gpu), best = widest;
+    if (on_gpu || grid.rows > 1 || grid.cols == 1 || rows != cols || widest < WIDE)
+        return widest;
+    for (int64_t block = widest; 8 * block >= 7 * widest; block -= GRAIN)
+        if (loss_with(block, cols, grid.cols) < loss_with(best, cols, grid.cols))
+            best = block;
+    return best;
+}
+
 int64_t axeb_grid_block(const axeb_grid *grid, int64_t rows, int64_t cols, axeb_space arrays) {
     if (!grid || rows < 0 || cols < 0 || rows > INT32_MAX || cols > INT32_MAX)
         return 0;
-    return best_block(grid->comm->shape, rows, cols, arrays == AXEB_GPU);
+    return balanced_block(grid->comm->shape, rows, cols, arrays == AXEB_GPU);
 }
 
 /* On one grid column, QR has no panels to balance or to hold, and each costs a pass over the rest.
@@ -93,9 +116,11 @@ static bool is_worth_keeping(const grid_task *t, int64_t width, int64_t best) {
 grid_plan quickest_plan(const grid_task *t, bool on_gpu) {
     grid_plan lean = leanest_plan(t, on_gpu);
     int64_t best = best_block_for(t, on_gpu);
-    return lean.block && is_worth_keeping(t, lean.block, best)
-               ? lean
-               : (grid_plan){best, .on_gpu = on_gpu};
+    if (lean.block && is_worth_keeping(t, lean.block, best))
+        return lean;
+    if (!t->forced_block && !t->is_qr)
+        best = balanced_block(t->a.shape, t->a.rows.length, t->a.cols.length, on_gpu);
+    return (grid_plan){best, .on_gpu = on_gpu};
 }
 
 static int64_t expected_columns(const grid_task *t) {

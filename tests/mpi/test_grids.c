@@ -25,6 +25,30 @@ TEST(grid_tells_the_transport_and_the_block_of_the_latest_call, IN_DOUBLE | SEVE
     assert_equal(described(team.grid).block, placing_at(6).block);
 }
 
+/* The products of the busiest grid column in LU of a square, over those of the mean one. */
+static double imbalance(int64_t order, int64_t block, int cols) {
+    double most = 0, all = 0;
+    for (int col = 0; col < cols; col++) {
+        double work = 0;
+        for (int64_t j = col * block; j < order; j += cols * block)
+            for (int64_t k = 0; k <= j; k += block)
+                work += (double)(least(block, order - j) * (order - k)) * (k < j ? 1 : 0.5);
+        most = fmax(most, work), all += work;
+    }
+    return most * cols / all;
+}
+
+/* In blocks of 240, the busier of two ranks has up to 3.3% more than its part at these orders. */
+TEST(grid_block_evens_out_the_work_of_a_grid_row, ONCE) {
+    grid_team t = with_new_grid(1, 2, AXEB_ROW_MAJOR);
+    for (int64_t order = 5000; order < 9000; order += 50) {
+        int64_t block = axeb_grid_block(t.grid, order, order, AXEB_HOST);
+        set_subject("order %ld, block %ld", order, block);
+        assert_in_range(block, 210, 240);
+        assert_at_most(imbalance(order, block, 2), 1.015);
+    }
+}
+
 TEST(grid_without_a_shape_takes_every_rank, ONCE) {
     axeb_grid *grid = NULL;
     assert_ok(together(axeb_grid_create(test.context, team.ranks, 0, 0, AXEB_ROW_MAJOR, &grid)));
