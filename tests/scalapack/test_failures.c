@@ -104,7 +104,7 @@ static void no_room_for_pivots(void) {
     expect_equal(call_getrf(OURS, a, ipiv), 0);
 }
 
-enum { GETRF, GETRS, GESV, GEQRF, ORGQR, ROUTINES };
+enum { GETRF, GETRS, GESV, GEQRF, ORGQR, SWAP, ROUTINES };
 
 static struct sweep {
     int routine, refused_call, calls; /* once the last has reached the second, none is refused */
@@ -116,13 +116,21 @@ static bool refuses(void *unused) {
     return ++sweep.calls == sweep.refused_call && is_last_of_grid();
 }
 
+/* A row with a column needs buffers. The last rank holds both, since any other that took part would
+ * wait for the end of the job. Its abort stands for `info`. */
+static int swap_on_last_rank(side s, matrix *square) {
+    call_swap(s, 2, (part){square, 3, 3, 1, 2}, ORDER, (part){square, 7, 8, 2, 1}, 1);
+    return sum_over_grid(complaints.aborted) ? -10300 : 0;
+}
+
 static int call_routine(side s, matrix *square, matrix *sides) {
     part all = {square, 1, 1, ORDER, ORDER}, x = {sides, 1, 1, ORDER, 2};
     return sweep.routine == GETRF   ? call_getrf(s, all, ipiv)
            : sweep.routine == GETRS ? call_getrs(s, 'T', all, ipiv, x)
            : sweep.routine == GESV  ? call_gesv(s, all, ipiv, x)
            : sweep.routine == GEQRF ? call_geqrf(s, all, room)
-                                    : call_orgqr(s, all, ORDER, room);
+           : sweep.routine == ORGQR ? call_orgqr(s, all, ORDER, room)
+                                    : swap_on_last_rank(s, square);
 }
 
 /* The call is the grid's first. It may also do without what was refused. */
