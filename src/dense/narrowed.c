@@ -112,31 +112,36 @@ static view vectors_for(view a, int64_t columns) {
     return view_packed(a.type, a.rows, narrowed_columns(a, columns), NULL);
 }
 
-static double room_for(view vectors, view split) {
-    return fmax(VECTORS_FOR_A_COLUMN * packed_bytes(vectors),
-                packed_bytes(split) / SPLITTING_SHARE);
+static double room_for(view a, int64_t vectors, bool splits) {
+    return fmax(VECTORS_FOR_A_COLUMN * packed_bytes(view_packed(a.type, a.rows, vectors, NULL)),
+                splits ? packed_bytes(a) / SPLITTING_SHARE : 0);
 }
 
-double narrowed_bytes(view a, view own, int64_t columns) {
+double narrowed_bytes(view a, int64_t columns, bool lends) {
     view vectors = vectors_for(a, columns);
     return equilibration_bytes(a.rows) + gauge_bytes(vectors.cols) +
            packed_bytes(view_narrowed(vectors)) + 4 * (double)vectors.cols * sizeof(double) +
-           room_for(vectors, own);
+           room_for(a, vectors.cols, lends);
 }
 
-axeb_status narrowed_init(narrowed *n, workspace *w, operand *inner, view own, int64_t columns) {
+axeb_status narrowed_init(narrowed *n, workspace *w, operand *inner, int64_t columns) {
     static const operand_entries entries = {
         admit, factor, solve, subtract_product, .norm = norm, .lengths = lengths};
-    queue *q = w->queue;
     view a = inner->shape, vectors = vectors_for(a, columns);
-    bool splits = q->backend->dense->plan(q, a.type, a.rows, a.cols).splitting_pays;
     *n = (narrowed){{&entries, a, .ruling = inner->ruling}, .inner = inner};
-    n->room.bytes = (int64_t)room_for(vectors, splits ? own : (view){.type = a.type});
-    TRY(arena_take(&w->device, &n->room.address, n->room.bytes, 1));
-    inner->room = splits ? n->room : (loan){0};
     TRY(equilibration_init(&n->equilibration, w, a.rows));
     TRY(gauge_init(&n->gauge, w, vectors.cols));
     TRY(workspace_take_packed(w, view_narrowed(vectors), &n->singles));
     TRY(TAKE(&w->device, n->scales, 2 * vectors.cols));
     return TAKE(&w->host, n->host_scales, 2 * vectors.cols);
+}
+
+axeb_status narrowed_take_room(narrowed *n, workspace *w, bool lends) {
+    queue *q = w->queue;
+    view a = n->inner->shape;
+    bool splits = lends && q->backend->dense->plan(q, a.type, a.rows, a.cols).splitting_pays;
+    n->room.bytes = (int64_t)room_for(a, n->singles.cols, splits);
+    TRY(arena_take(&w->device, &n->room.address, n->room.bytes, 1));
+    n->inner->room = splits ? n->room : (loan){0};
+    return AXEB_OK;
 }

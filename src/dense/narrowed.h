@@ -36,10 +36,12 @@ bool narrowing_is_wanted(const queue *q, view a, int64_t columns, const options 
 /* The columns that are solved for at a time, if there are so many in all. */
 int64_t narrowed_columns(view a, int64_t columns);
 
-/* Takes room, and tells the most that is. `inner` has factors in single precision, and solves for
- * narrowed_columns() at a time. `own` is the part of A that this process holds. */
-axeb_status narrowed_init(narrowed *n, workspace *w, operand *inner, view own, int64_t columns);
-double narrowed_bytes(view a, view own, int64_t columns);
+/* `inner` has factors in single precision, and solves for narrowed_columns() at a time. */
+axeb_status narrowed_init(narrowed *n, workspace *w, operand *inner, int64_t columns);
+/* Takes refinement's room. If it `lends` that to split products, it comes before the factoring. */
+axeb_status narrowed_take_room(narrowed *n, workspace *w, bool lends);
+/* The most that those two take. */
+double narrowed_bytes(view a, int64_t columns, bool lends);
 
 /* The operand's solve, but with arithmetic in double precision where that is as quick. It is then
  * one linear operator, whose few large errors GMRES removes in a step each. */

@@ -15,7 +15,7 @@ void square_free(square *s) {
 double square_bytes(view a, view b, const options *o) {
     double wide = whole_operand_bytes((whole_task){.a = a});
     double narrow =
-        whole_operand_bytes((whole_task){a, .narrow = true}) + narrowed_bytes(a, a, b.cols);
+        whole_operand_bytes((whole_task){a, .narrow = true}) + narrowed_bytes(a, b.cols, true);
     return checked_lu_bytes(b) + (o->method == METHOD_REFINE ? fmax(wide, narrow) : wide);
 }
 
@@ -23,7 +23,8 @@ static axeb_status take_factors(square *s) {
     TRY(whole_operand_init(&s->whole, &s->factors, s->task));
     if (!s->task.narrow)
         return AXEB_OK;
-    return narrowed_init(&s->narrow, &s->factors, &s->whole.operand, s->task.a, s->columns);
+    TRY(narrowed_init(&s->narrow, &s->factors, &s->whole.operand, s->columns));
+    return narrowed_take_room(&s->narrow, &s->factors, true);
 }
 
 static axeb_status solve(square *s, const options *o, axeb_op op, axeb_report *report, view *x) {

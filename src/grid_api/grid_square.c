@@ -2,24 +2,20 @@
 
 #include "lu_call.h"
 
-/* Refinement's room is given back until the factoring has done with its own. */
 static axeb_status begin_narrow(grid_square *s, factor_call *c) {
-    workspace *lasting = factor_call_lasting_room(c);
     operand *inner = &s->operand.operand;
-    TRY(narrowed_init(&s->narrow, lasting, inner, (view){.type = inner->shape.type},
+    TRY(narrowed_init(&s->narrow, factor_call_lasting_room(c), inner,
                       plan_refined_columns(&c->task, c->plan)));
-    arena_drop(&lasting->device, s->narrow.room.address);
     inner->room = (loan){NULL, c->plan.splitting_bytes};
     if (inner->room.bytes == 0)
         return AXEB_OK;
     return arena_take(&c->factoring.device, &inner->room.address, inner->room.bytes, 1);
 }
 
+/* It takes the place of the factoring's. */
 static axeb_status take_room_to_refine(grid_square *s, factor_call *c) {
-    arena *lasting = &factor_call_lasting_room(c)->device;
-    loan *room = &s->narrow.room;
     TRY(factor_call_end_factoring(c));
-    return comm_agree(c->base.grid->comm, arena_take(lasting, &room->address, room->bytes, 1));
+    return comm_agree(c->base.grid->comm, narrowed_take_room(&s->narrow, factor_call_lasting_room(c), false));
 }
 
 static axeb_status begin(grid_square *s, factor_call *c, const spread *original) {

@@ -10,7 +10,7 @@ static double checked_bytes(const grid_task *t, grid_plan p) {
     spread original = plan_copies_original(t, p) ? plan_layout(t, p) : t->a;
     view a = spread_shape(&t->a), b = view_packed(a.type, a.rows, plan_columns(t, p), NULL);
     grid_factors f = {.a = plan_factors(t, p), .block = p.block};
-    double narrowing = narrowed_bytes(a, (view){.type = a.type}, plan_refined_columns(t, p));
+    double narrowing = narrowed_bytes(a, plan_refined_columns(t, p), false);
     return grid_operand_bytes(&original, &f, plan_vectors(t, p)) + packed_bytes(b) +
            checked_lu_bytes(b) + (p.narrow ? narrowing : 0);
 }
