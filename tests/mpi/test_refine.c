@@ -40,6 +40,31 @@ TEST(refine_takes_several_columns_at_a_time, IN_DOUBLE | NATIVE_ARRAYS | ON_2X2)
                                     axeb_submatrix(b, 0, team.rank, a.rows, 1)));
 }
 
+/* Each rank checks one column of X. */
+static int64_t messages_to_refine(dealt *given, dense a, int64_t columns) {
+    dense b = random_dense(a.rows, columns, 2);
+    dealt *x = deal(b, in_place(BLOCK));
+    axeb_report report = {.size = sizeof report};
+    int64_t before = described(team.grid).messages_sent, j = team.rank % columns;
+    assert_ok(together(axeb_mpi_solve(AXEB_TRANSPOSE, &given->part, &x->part, &x->part, &report)));
+    assert_false(report.fell_back);
+    assert_flawless(flaw_in_refined(axeb_submatrix(collect(x), 0, j, a.rows, 1), AXEB_TRANSPOSE, a,
+                                    axeb_submatrix(b, 0, j, a.rows, 1)));
+    return meet(described(team.grid).messages_sent - before);
+}
+
+/* A grid takes one column at a time for each 512 rows that a rank accounts for. So here the second
+ * shares the messages of the first and of the probe, and the third cannot. */
+TEST(refine_takes_several_columns_beside_the_probe, IN_DOUBLE | NATIVE_ARRAYS | ON_2X2) {
+    dense a = dominant(2050, 2050);
+    team = with_new_grid(1, 2, AXEB_ROW_MAJOR);
+    dealt *given = deal(a, in_place(256));
+    set_option("method", "refine");
+    int64_t for_one = messages_to_refine(given, a, 1);
+    assert_equal(messages_to_refine(given, a, 2), for_one);
+    assert_at_most(for_one + 1, messages_to_refine(given, a, 4));
+}
+
 TEST(refine_equilibrates_rows_and_columns_beyond_single_precision, IN_DOUBLE_TYPES) {
     const int grades[][3] = {{400, 0, 0}, {-300, 500, 0}, {200, 0, -500}, {-100, 300, -300}};
     for (int k = 0; k < (int)COUNT(grades); k++) {
