@@ -134,13 +134,20 @@ static axeb_status run_with_travelling_panels(const sweep *s) {
     return board_finish(f->board);
 }
 
-/* A GPU is through the near rows sooner than it could send the many messages of a round. */
+/* A GPU is through the near rows sooner than it could send the many messages of a round. But a
+ * column cannot hand X on until the next has done with its far rows, so two would only take turns;
+ * and their round is two messages. */
+static bool goes_in_rounds(const sweep *s) {
+    const spread *a = &s->factors->a;
+    return suits_rounds(a, s->step) && (!is_on_gpu(a->queue) || a->shape.cols == 2);
+}
+
 static axeb_status run_with_travelling_x(const sweep *s) {
     const grid_factors *f = s->factors;
     queue *q = f->a.queue;
     if (f->a.place.col != place_of_step(f, nth_step(s, 0)).col && !view_is_empty(s->x))
         TRY(zero_packed(q, s->x));
-    if (!is_on_gpu(q) && suits_rounds(&f->a, s->step))
+    if (goes_in_rounds(s))
         return sweep_in_rounds(s);
     for (int64_t k = 0; span_length(nth_step(s, k)) > 0; k++) {
         span block = nth_step(s, k);

@@ -54,20 +54,30 @@ TEST(getrf_messages_grow_with_the_steps_and_bytes_with_the_share, IN_DOUBLE | NA
 
 /* A step's sums go straight to its owner, who waits for nothing but the block beside the diagonal.
  * So in each of two sweeps a rank hears once from each other grid column for each of its steps. */
-TEST(getrs_on_cpus_sends_each_step_its_own_rows, IN_DOUBLE | NATIVE_ARRAYS | ON_ALL_RANKS) {
+static void check_rounds(void) {
     enum { ROUNDS = 3 };
     const int64_t n = (int64_t)ROUNDS * team.cols * BLOCK, others = team.cols - 1;
-    if (test.on_gpu)
-        return;
     factors f = grid_getrf(random_dense(n, n, 1), in_place(BLOCK));
     axeb_grid_info before = described(team.grid);
     placing p = in_place(BLOCK);
     assert_ok(grid_getrs(AXEB_PLAIN, f, p, random_dense(n, 1, 2), p).status);
     axeb_grid_info t = since(before);
+    if (team.row < 0)
+        return;
     /* Each sweep ends with X in one grid column. */
     bool collects = team.col == 0 || team.col == others;
     assert_equal(t.messages_received, (2 * ROUNDS + collects) * others);
     assert_equal(t.bytes_received, (2 + collects) * others * ROUNDS * BLOCK * (int64_t)type_size());
+}
+
+TEST(getrs_on_cpus_sends_each_step_its_own_rows, IN_DOUBLE | NATIVE_ARRAYS | ON_ALL_RANKS) {
+    if (!test.on_gpu)
+        check_rounds();
+}
+
+TEST(getrs_on_two_grid_columns_goes_in_rounds_on_any_device, IN_DOUBLE | NATIVE_ARRAYS | ON_2X2) {
+    team = with_new_grid(1, 2, AXEB_ROW_MAJOR);
+    check_rounds();
 }
 
 static int64_t messages_to_solve(dense a, int64_t columns) {
