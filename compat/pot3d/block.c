@@ -121,8 +121,7 @@ axeb_status block_load(block *b, const float *values, const int *rowptr, const i
     return settle(b);
 }
 
-/* A pool that is destroyed keeps its memory while any release is pending, so it is trimmed first.
- */
+/* A destroyed pool keeps its memory while any release is pending, so it is trimmed first. */
 void block_unload(block *b) {
     axeb_ilu_destroy(b->factors);
     (void)axeb_trim_memory(b->context);

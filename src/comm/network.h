@@ -73,8 +73,7 @@ axeb_status mpi_check(message *m, int code);
 /* Parcels in memory that MPI can reach. */
 axeb_status network_exchange(network *n, parcels out, parcels in);
 
-/* Begins the pending work, if there is any. A transport calls it once its messages are under way.
- */
+/* Begins any pending work. A transport calls it once its messages are under way. */
 axeb_status network_do_pending(network *n);
 
 /* Waits for a GPU's queue, so that MPI may use its memory. Fails unless MPI is CUDA-aware. */

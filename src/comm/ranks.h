@@ -14,8 +14,8 @@ axeb_status ranks_copy(MPI_Comm ranks, message *m, MPI_Comm *copy);
 
 /* For the first ranks of the communicator, of which there are enough. It does not communicate.
  * Until comm_connect(), which is collective over the grid alone, parcels travel on `ranks` under
- * `tag`; afterwards `ranks` may be freed. A spare rank gets a comm too, on which
- * only the calls of this header are made. */
+ * `tag`; afterwards `ranks` may be freed. A spare rank gets a comm too, on which only the calls of
+ * this header are made. */
 axeb_status comm_open(MPI_Comm ranks, int tag, grid_shape shape, heap *host, comm **out);
 
 /* Collective over `ranks`, before there is a comm: comm_agree(), and then comm_minimum(). */

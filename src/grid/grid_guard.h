@@ -27,8 +27,7 @@ axeb_status grid_guard_solution(grid_guard *g, const spread *x);
 /* ---- Those of QR. The matrices lie in any way, and tau in the memory of the factors. ---- */
 
 axeb_status grid_guard_matrix(grid_guard *g, const char *name, const spread *a);
-/* What lies below the diagonal in the first columns of A, one for each of tau's entries; and tau.
- */
+/* Tau, and what lies below the diagonal in as many columns of A. */
 axeb_status grid_guard_reflectors(grid_guard *g, view tau);
 axeb_status grid_guard_result(grid_guard *g, const char *name, const spread *result, view tau);
 

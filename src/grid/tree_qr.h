@@ -3,8 +3,7 @@
  * up a tree. On the way down, each rank multiplies its Q by its rows of the stack's result.
  *
  * For reflectors, the panel's top square goes to the root as it is. The Qs then leave the first
- * unit vectors alone, so they take the root's reflectors to the panel's, with the same tau and R.
- */
+ * unit vectors alone, so they take the root's reflectors to the panel's, with its tau and R. */
 #ifndef AXEB_TREE_QR_H
 #define AXEB_TREE_QR_H
 

@@ -78,6 +78,17 @@ axeb_status factor_call_take_matrix(factor_call *c, spread layout, spread *taken
     return workspace_take_padded(factor_call_lasting_room(c), taken->local, &taken->local);
 }
 
+axeb_status factor_call_fetch_a(factor_call *c) {
+    if (!plan_copies_factors(&c->task, c->plan))
+        return AXEB_OK;
+    return mover_copy(&c->base.mover, &c->tools.factors.a, &c->base.matrices[MATRIX_A]);
+}
+
+axeb_status factor_call_deliver(factor_call *c, const spread *to) {
+    spread from = spread_columns(c->tools.factors.a, (span){0, to->cols.length});
+    return plan_copies_factors(&c->task, c->plan) ? mover_copy(&c->base.mover, to, &from) : AXEB_OK;
+}
+
 axeb_status factor_call_copy_vector(const factor_call *c, void *to, const void *from) {
     queue *q = c->base.call.queue;
     if (c->vector.length == 0)

@@ -77,6 +77,11 @@ static inline workspace *factor_call_lasting_room(factor_call *c) {
 /* Such room for a matrix in that layout. */
 axeb_status factor_call_take_matrix(factor_call *c, spread layout, spread *taken);
 
+/* If the factors have memory of their own, the first copies A there, and the second copies their
+ * first columns to a matrix of the caller's. */
+axeb_status factor_call_fetch_a(factor_call *c);
+axeb_status factor_call_deliver(factor_call *c, const spread *to);
+
 /* Copies so much as the caller's vector holds, between any two memories. */
 axeb_status factor_call_copy_vector(const factor_call *c, void *to, const void *from);
 

@@ -37,8 +37,7 @@ axeb_status axeb_grid_gpu(axeb_grid *grid, int *ordinal) {
 
 /* ---- Making one ---- */
 
-/* A panel is factored by one rank, which the others in its column wait for. So columns are short.
- */
+/* Grid columns are short, since one rank factors a panel while the others in its column wait. */
 static grid_shape best_shape(int ranks) {
     grid_shape best = {.rows = 1, .cols = ranks};
     for (int rows = 2; 8 * rows <= ranks / rows; rows++)
@@ -151,6 +150,17 @@ void axeb_grid_destroy(axeb_grid *grid) {
     free(grid);
 }
 
+/* ---- Describing one ---- */
+
+axeb_status grid_deliver_info(const axeb_grid *grid, const char *type, void *info,
+                              const void *found, size_t size) {
+    if (*(const size_t *)info < sizeof size)
+        return FAIL(&grid->context->message, AXEB_BAD_ARGUMENT,
+                    "set info->size to sizeof(%s) before the call", type);
+    fill_sized(info, found, size);
+    return AXEB_OK;
+}
+
 axeb_status axeb_grid_describe(const axeb_grid *grid, axeb_grid_info *info) {
     static const char *const transports[] = {[BY_NOTHING] = "",
                                              [BY_MPI] = "mpi",
@@ -161,9 +171,6 @@ axeb_status axeb_grid_describe(const axeb_grid *grid, axeb_grid_info *info) {
     if (!grid)
         return AXEB_BAD_ARGUMENT;
     REQUIRE(grid->context, info);
-    if (info->size < sizeof info->size)
-        return FAIL(&grid->context->message, AXEB_BAD_ARGUMENT,
-                    "set info->size to sizeof(axeb_grid_info) before the call");
     const comm *c = grid->comm;
     axeb_grid_info found = {.rows = c->shape.rows,
                             .cols = c->shape.cols,
@@ -177,6 +184,5 @@ axeb_status axeb_grid_describe(const axeb_grid *grid, axeb_grid_info *info) {
                             .messages_received = c->received.messages,
                             .bytes_received = c->received.bytes,
                             .reductions = c->reductions};
-    fill_sized(info, &found, sizeof found);
-    return AXEB_OK;
+    return grid_deliver_info(grid, "axeb_grid_info", info, &found, sizeof found);
 }

@@ -21,4 +21,8 @@ static inline bool is_spare(const axeb_grid *grid) {
 /* comm_connect(), which may teach the context more of its node. */
 axeb_status grid_connect(axeb_grid *grid);
 
+/* Fills as much of a caller's struct as its first member says. `type` is the struct's name. */
+axeb_status grid_deliver_info(const axeb_grid *grid, const char *type, void *info,
+                              const void *found, size_t size);
+
 #endif

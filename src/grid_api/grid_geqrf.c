@@ -32,24 +32,12 @@ static axeb_status equip(factor_call *c) {
     return grid_qr_init(&s->qr, &c->base.work, &c->tools.factors, uses_of_qr(&c->task));
 }
 
-static axeb_status fetch_a(factor_call *c) {
-    if (!plan_copies_factors(&c->task, c->plan))
-        return AXEB_OK;
-    return mover_copy(&c->base.mover, &c->tools.factors.a, &c->base.matrices[MATRIX_A]);
-}
-
 static axeb_status fetch_reflectors(factor_call *c) {
     qr_call *s = c->request->rest;
-    TRY(fetch_a(c));
+    TRY(factor_call_fetch_a(c));
     TRY(factor_call_copy_vector(c, s->qr.tau.values, s->tau));
     return grid_guard_reflectors(&c->tools.guard,
                                  view_columns(s->qr.tau, (span){0, c->vector.length}));
-}
-
-/* From the first columns of the factors' place. */
-static axeb_status deliver(factor_call *c, const spread *to) {
-    spread from = spread_columns(c->tools.factors.a, (span){0, to->cols.length});
-    return plan_copies_factors(&c->task, c->plan) ? mover_copy(&c->base.mover, to, &from) : AXEB_OK;
 }
 
 static axeb_status run(const factor_routine *routine, factor_request r, qr_call s) {
@@ -68,10 +56,10 @@ static axeb_status check_geqrf(factor_call *c, terms *t, dense_request *whole) {
 static axeb_status geqrf(factor_call *c) {
     qr_call *s = c->request->rest;
     const spread *a = &c->tools.factors.a;
-    TRY(fetch_a(c));
+    TRY(factor_call_fetch_a(c));
     TRY(grid_guard_matrix(&c->tools.guard, "A", a));
     TRY(grid_qr_factor(&s->qr, NULL));
-    TRY(deliver(c, &c->base.matrices[MATRIX_A]));
+    TRY(factor_call_deliver(c, &c->base.matrices[MATRIX_A]));
     TRY(factor_call_copy_vector(c, s->tau, s->qr.tau.values));
     spread r = spread_part(*a, (span){0, step_count(a)}, (span){0, a->cols.length});
     return grid_guard_result(&c->tools.guard, "R", &r, s->qr.tau);
@@ -100,7 +88,7 @@ static axeb_status orgqr(factor_call *c) {
     qr_call *s = c->request->rest;
     TRY(fetch_reflectors(c));
     TRY(grid_qr_form_q(&s->qr, s->reflectors));
-    return deliver(c, &c->base.matrices[MATRIX_A]);
+    return factor_call_deliver(c, &c->base.matrices[MATRIX_A]);
 }
 
 static axeb_status orgqr_alone(axeb_context *context, const factor_request *r, const view *m) {
@@ -191,7 +179,7 @@ static axeb_status thin(factor_call *c) {
     if (plan_copies_factors(&c->task, c->plan) || !q_is_a(c))
         TRY(mover_copy(&c->base.mover, &c->tools.factors.a, a));
     TRY(grid_qr_thin(&s->qr, r));
-    TRY(deliver(c, q));
+    TRY(factor_call_deliver(c, q));
     return grid_guard_result(&c->tools.guard, "R", r, (view){0});
 }
 

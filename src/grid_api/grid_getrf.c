@@ -16,8 +16,7 @@ static axeb_status deliver_factors(factor_call *c) {
     const grid_factors *f = &c->tools.factors;
     const axeb_pivots *on_host = c->request->rest;
     queue *cpu = c->base.grid->context->cpu;
-    if (plan_copies_factors(&c->task, c->plan))
-        TRY(mover_copy(f->mover, &c->base.matrices[MATRIX_A], &f->a));
+    TRY(factor_call_deliver(c, &c->base.matrices[MATRIX_A]));
     if (!f->pivots)
         return AXEB_OK;
     TRY(dense_of(cpu)->export_pivots(cpu, (swaps){f->pivots, {0, step_count(&f->a)}, 0}, *on_host));
@@ -41,8 +40,7 @@ static axeb_status take_factors(factor_call *c, const spread *b) {
 static axeb_status factor_and_solve(factor_call *c) {
     const factor_request *r = c->request;
     const spread *b = r->routine == AXEB_GETRF ? NULL : &c->base.matrices[MATRIX_B];
-    if (plan_copies_factors(&c->task, c->plan))
-        TRY(mover_copy(&c->base.mover, &c->tools.factors.a, &c->base.matrices[MATRIX_A]));
+    TRY(factor_call_fetch_a(c));
     TRY(r->routine == AXEB_GETRS ? take_factors(c, b) : factor(c, b));
     if (!b)
         return AXEB_OK;

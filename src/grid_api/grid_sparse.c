@@ -115,9 +115,6 @@ axeb_status axeb_grid_sparse_describe(const axeb_grid_sparse *a, axeb_grid_spars
     if (!a)
         return AXEB_BAD_ARGUMENT;
     REQUIRE(a->grid->context, info);
-    if (info->size < sizeof info->size)
-        return FAIL(&a->grid->context->message, AXEB_BAD_ARGUMENT,
-                    "set info->size to sizeof(axeb_grid_sparse_info) before the call");
     const halo *h = &a->slab.halo;
     bool spare = is_spare(a->grid);
     axeb_grid_sparse_info found = {
@@ -129,8 +126,7 @@ axeb_status axeb_grid_sparse_describe(const axeb_grid_sparse *a, axeb_grid_spars
         .neighbours = h->sources.count,
         .device = spare ? "" : h->owners.queue->name,
         .device_reason = a->device_reason.text};
-    fill_sized(info, &found, sizeof found);
-    return AXEB_OK;
+    return grid_deliver_info(a->grid, "axeb_grid_sparse_info", info, &found, sizeof found);
 }
 
 typedef struct new_values {

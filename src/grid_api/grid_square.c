@@ -15,7 +15,8 @@ static axeb_status begin_narrow(grid_square *s, factor_call *c) {
 /* It takes the place of the factoring's. */
 static axeb_status take_room_to_refine(grid_square *s, factor_call *c) {
     TRY(factor_call_end_factoring(c));
-    return comm_agree(c->base.grid->comm, narrowed_take_room(&s->narrow, factor_call_lasting_room(c), false));
+    return comm_agree(c->base.grid->comm,
+                      narrowed_take_room(&s->narrow, factor_call_lasting_room(c), false));
 }
 
 static axeb_status begin(grid_square *s, factor_call *c, const spread *original) {

@@ -1,5 +1,4 @@
 /* The public calls on a matrix that a grid has loaded. */
-#include "call.h"
 #include "grid_data.h"
 #include "terms.h"
 
@@ -16,11 +15,8 @@ axeb_status axeb_grid_data_describe(const axeb_grid_data *data, axeb_grid_data_i
     if (!data)
         return AXEB_BAD_ARGUMENT;
     REQUIRE(data->grid->context, info);
-    if (info->size < sizeof info->size)
-        return FAIL(&data->grid->context->message, AXEB_BAD_ARGUMENT,
-                    "set info->size to sizeof(axeb_grid_data_info) before the call");
-    fill_sized(info, &data->info, sizeof data->info);
-    return AXEB_OK;
+    return grid_deliver_info(data->grid, "axeb_grid_data_info", info, &data->info,
+                             sizeof data->info);
 }
 
 const char *axeb_grid_data_file_format(const axeb_grid_data *data) {

@@ -56,6 +56,9 @@ bool favours_narrowing(const grid_task *t, grid_plan p, const queue *q, const op
 int64_t thrifty_block(const grid_task *t, grid_plan p);
 int64_t thrifty_splitting_bytes(const grid_task *t, grid_plan p);
 
+/* What a rank takes with any of those plans, in either precision. */
+double most_bytes_for(const grid_task *t, bool on_gpu);
+
 /* The factors' layout, without values: in A's type, and in their own. */
 spread plan_layout(const grid_task *t, grid_plan p);
 spread plan_factors(const grid_task *t, grid_plan p);
