@@ -1,7 +1,7 @@
 #include "costs.h"
 
 /* Rates of a core of a recent server, and of an H100. */
-static const double CPU_ENTRY = 1e-9, CPU_ROW = 4e-9;
+static const double CPU_ENTRY = 1e-9, CPU_ROW = 4e-9, CPU_UPDATE = 1.5e-9;
 static const double GPU_BYTE = 1 / 2.5e12, GPU_LAUNCH = 2.5e-6, GPU_LEVEL = 0.3e-6;
 static const double THRESHOLD_ENTRY = 600e-9, DIRECT_ENTRY = 200e-9, FRONT_SQUARED = 1e-9;
 
@@ -21,6 +21,11 @@ static double round_seconds(const facts *f, const recipe *r, double fill) {
 
 double iteration_seconds(const facts *f, const recipe *r, double fill) {
     return round_seconds(f, r, fill) * (r->method == METHOD_CG ? 1 : 2);
+}
+
+/* Each entry left of the diagonal takes half of another row. */
+double ilu0_seconds(const facts *f) {
+    return f->on_gpu ? 0 : CPU_UPDATE * (host_entries(f) / 2) * (f->nnz / fmax(f->rows, 1) / 2);
 }
 
 /* The work of elimination grows as the square of the fill. */

@@ -9,6 +9,9 @@
 /* Of one iteration, with factors that have `fill` times the matrix's entries. */
 double iteration_seconds(const facts *f, const recipe *r, double fill);
 
+/* Of the elimination of ILU(0), which matters only where rows are long. A GPU's is not modelled. */
+double ilu0_seconds(const facts *f);
+
 enum { USUAL_FILL = 5 }; /* of ILUT */
 
 /* Of a whole solve with ILUT that goes well. A fill below the usual counts as that. */

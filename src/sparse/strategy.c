@@ -8,7 +8,7 @@
 
 enum {
     FEWEST_ITERATIONS = 8,   /* that a rate can be read from */
-    STEADY_AFTER = 30,       /* iterations of GMRES without factors */
+    BRIEF_TRIAL = 30,        /* iterations, of a choice that works soon or not at all */
     MOST_UNREVIEWED = 1000,  /* iterations, however dear the next choice is */
     ALWAYS_AFFORDABLE = 5000 /* iterations; a lower max-iter is no reason to escalate */
 };
@@ -17,8 +17,8 @@ enum {
  * speeds up, and this bounds what leaving too soon can cost. */
 static const double TRIAL = 0.2;
 
-static const double HOPELESS = 1e9; /* iterations */
-static const double BRIEF = 0.1;    /* seconds, which are not worth a less sure choice */
+static const double HOPELESS = 1e9;   /* iterations */
+static const double NEGLIGIBLE = 0.1; /* seconds, which are not worth a less sure choice */
 
 void strategy_init(strategy *s, const matrix *a, partners *p, whole_factors *w, const options *o) {
     *s = (strategy){.a = a, .partners = p, .whole = w, .wishes = *o, .sides = 1};
@@ -94,6 +94,16 @@ static choice opening(const strategy *s) {
     return (choice){r, "it is the cheapest method that suits the matrix"};
 }
 
+static axeb_status offer_opening(strategy *s, choice *c) {
+    double incomplete = ilu0_seconds(&s->facts);
+    *c = opening(s);
+    if (may_go_direct(s) && whole_is_current(s->whole))
+        return offer_direct(s, INFINITY, "its factors are at hand", c);
+    if (incomplete > least_direct_seconds(&s->facts))
+        return offer_direct(s, incomplete, "such long rows make ILU(0) dearer", c);
+    return AXEB_OK;
+}
+
 /* What the opening saved on, if it was not this already. */
 static choice plain(const strategy *s) {
     recipe r = recipe_as_named(&s->wishes);
@@ -113,7 +123,7 @@ static axeb_status offer_matching(strategy *s, choice *c) {
     bool is_poor = starts_with_thresholds(s), pays = false;
     bool may_help = is_poor || (s->setback == GOT_NOWHERE && !s->facts.is_dominant);
     if (!may_help || s->partners || !strategy_picks_precond(s) || !may_use_thresholds(s) ||
-        s->wishes.matching != CHOICE_AUTO || threshold_seconds(&s->facts, USUAL_FILL) < BRIEF)
+        s->wishes.matching != CHOICE_AUTO || threshold_seconds(&s->facts, USUAL_FILL) < NEGLIGIBLE)
         return AXEB_OK;
     if (is_poor)
         TRY(is_merely_shuffled(s, &pays));
@@ -226,10 +236,7 @@ static axeb_status offer_return(strategy *s, choice *c) {
 static axeb_status offer(strategy *s, rung which, choice *c) {
     switch (which) {
     case OPENING:
-        if (may_go_direct(s) && whole_is_current(s->whole))
-            return offer_direct(s, INFINITY, "its factors are at hand", c);
-        *c = opening(s);
-        return AXEB_OK;
+        return offer_opening(s, c);
     case PLAIN:
         *c = plain(s);
         return AXEB_OK;
@@ -315,7 +322,7 @@ static double rival_iterations(const strategy *s, double each) {
 static bool should_leave(const strategy *s, progress p, double each) {
     double rival = rival_iterations(s, each);
     bool has_next = isfinite(rival) || s->is_inherited || (s->rung == OPENING && plain(s).why);
-    double most = s->rung == NO_FACTORS ? STEADY_AFTER : MOST_UNREVIEWED;
+    double most = s->rung == MATCHED || s->rung == NO_FACTORS ? BRIEF_TRIAL : MOST_UNREVIEWED;
     /* A return must leave iterations for the surer steps that it puts off. */
     double affordable =
         s->rung == RETURN ? p.allowed / 2 - p.done : fmax(p.allowed, ALWAYS_AFFORDABLE);

@@ -48,6 +48,13 @@ TEST(strategy_factors_a_small_matrix_without_a_diagonal_whole, IN_ALL_TYPES) {
     assert_string_equal(o.report.warning, "");
 }
 
+TEST(strategy_factors_a_nearly_full_matrix_whole, IN_DOUBLE | HOST_ARRAYS) {
+    set_option("device", "cpu");
+    outcome o = solved(banded(640, 560));
+    assert_string_equal(o.report.method, "direct");
+    assert_null(strstr(o.report.account, "ilu0"));
+}
+
 TEST(strategy_matches_rows_when_it_may_not_factor_whole, IN_ALL_TYPES) {
     set_option("no-direct", "on");
     outcome o = solved(upside_down(convection(20)));
