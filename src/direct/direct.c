@@ -151,7 +151,7 @@ static axeb_status factor_scaled(direct *d, arena *scratch) {
         d->columns[k] = p->dense_on ? k : p->order.columns[k];
     }
     csr b;
-    scales by = plan_scales(p);
+    scales by = p->chosen;
     TRY(scaled_copy(scratch, &d->a, (side){d->rows, by.rows}, (side){d->columns, by.columns}, &b));
 
     int32_t stuck = 0;
@@ -226,9 +226,9 @@ axeb_status direct_solve(direct *d, axeb_op op, const void *b, void *x) {
     queue *q = d->queue;
     TRY(require_factors(d));
     if (!is_on_gpu(q))
-        return solve_on_host(d, plan_scales(&d->plan), op, b, x);
+        return solve_on_host(d, d->plan.chosen, op, b, x);
     TRY(q->backend->copy(q, d->work, b, vector_bytes(d)));
-    TRY(solve_on_host(d, plan_scales(&d->plan), op, d->work, d->work));
+    TRY(solve_on_host(d, d->plan.chosen, op, d->work, d->work));
     TRY(q->backend->copy(q, x, d->work, vector_bytes(d)));
     return q->backend->wait(q);
 }
@@ -259,7 +259,7 @@ static axeb_status estimate_condition(direct *d, workspace *w, double *rcond) {
     TRY(probes_init(&p, w, e.operand.shape));
     p.hasty = true;
 
-    scales balanced = d->plan.balanced, factored = plan_scales(&d->plan);
+    scales balanced = d->plan.balanced, factored = d->plan.chosen;
     double norm = scaled_norm(&d->a, balanced, e.to_factored.columns);
     for (int32_t k = 0; k < n; k++) {
         e.to_factored.rows[k] = factored.rows[k] / balanced.rows[k];

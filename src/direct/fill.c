@@ -89,9 +89,9 @@ axeb_status graph_of_row_overlaps(arena *memory, const csr *a, const int32_t *or
     return graph_of(memory, &stars, NULL, graph);
 }
 
-/* ---- The elimination tree. Its nodes are steps of the elimination, and n is above the roots. ----
- */
+/* ---- The elimination tree ---- */
 
+/* Its nodes are steps of the elimination, and n is above the roots. */
 typedef struct tree {
     const csr *graph;
     int32_t *order, *step_of;

@@ -42,10 +42,7 @@ void plan_harden(plan *p);
 /* Fails, and says why, if there is no way to factor the matrix. */
 axeb_status plan_check(const plan *p);
 
-static inline scales plan_scales(const plan *p) {
-    return p->chosen;
-}
-
+/* For the `threshold` of an lu_task. */
 double plan_threshold(const plan *p);
 
 #endif

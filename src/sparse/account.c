@@ -3,21 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-const char *method_name(const recipe *r) {
-    static const char *const names[] = {[METHOD_CG] = "cg",
-                                        [METHOD_BICGSTAB] = "bicgstab",
-                                        [METHOD_GMRES] = "gmres",
-                                        [METHOD_DIRECT] = "direct"};
-    return names[r->method];
-}
-
-const char *ordering_name(const recipe *r) {
-    static const char *const names[] = {[ORDERING_NATURAL] = "natural",
-                                        [ORDERING_RCM] = "rcm",
-                                        [ORDERING_MULTICOLOR] = "multicolor"};
-    return names[r->method == METHOD_DIRECT ? ORDERING_NATURAL : r->ordering];
-}
-
 static void write_line(account *a, const char *line) {
     (void)snprintf(a->text + a->kept, sizeof a->text - a->kept, "%s%s", a->kept ? "\n" : "", line);
 }

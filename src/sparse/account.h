@@ -19,8 +19,4 @@ void account_tell(account *a, const choice *c, const char *factors, double shift
                   const char *ending);
 void account_keep(account *a);
 
-/* As the option "ordering" has it. */
-const char *ordering_name(const recipe *r);
-const char *method_name(const recipe *r);
-
 #endif

@@ -31,8 +31,7 @@ void arrangement_free(arrangement *g) {
 /* ---- Matching ---- */
 
 static double size_at(const csr *a, int64_t p) {
-    scalar value = scalar_at(a->type, a->values, p);
-    return fabs(value.re) + fabs(value.im);
+    return scalar_size(scalar_at(a->type, a->values, p));
 }
 
 /* Of the entry that the matching puts on the diagonal of a column. */

@@ -58,13 +58,17 @@ static axeb_status run_cycle(attempt *t, krylov *k, const stock *s, verdict *end
     return attempt_correct(t, order, k->x[state.best]);
 }
 
+static const char *name_of(const krylov *k) {
+    return method_name(&k->precond.recipe);
+}
+
 static const char *other_way(const krylov *k) {
     return k->method == METHOD_CG ? "it needs a Hermitian positive definite matrix, so try bicgstab"
                                   : "try another preconditioner";
 }
 
 static axeb_status name_the_stall(const attempt *t, const krylov *k, verdict ended) {
-    const char *who = krylov_name(k);
+    const char *who = name_of(k);
     if (ended == BROKE_DOWN)
         return attempt_give_up(t, AXEB_BREAKDOWN, who, "broke down, and restarts did not help,",
                                other_way(k));
@@ -81,11 +85,10 @@ axeb_status converge_by_cycles(attempt *t, krylov *k, stock *s) {
         if (t->history->stop_asked)
             return AXEB_STOPPED;
         if (t->iterations >= t->limit)
-            return attempt_give_up(t, AXEB_ITERATION_LIMIT, krylov_name(k), "reached its limit",
+            return attempt_give_up(t, AXEB_ITERATION_LIMIT, name_of(k), "reached its limit",
                                    t->fruitless > 0 ? other_way(k) : "raise max-iter");
         if (t->history->is_left)
-            return attempt_give_up(t, AXEB_STAGNATION, krylov_name(k), "was too slow",
-                                   other_way(k));
+            return attempt_give_up(t, AXEB_STAGNATION, name_of(k), "was too slow", other_way(k));
         if ((ended == STALLED || t->fruitless > 0) && s->can_widen) {
             TRY(take_stock(k, precond_widen(&k->precond), s));
             t->fruitless = 0;

@@ -24,10 +24,6 @@ void krylov_free(krylov *k) {
     arena_clear(&k->memory);
 }
 
-const char *krylov_name(const krylov *k) {
-    return k->method == METHOD_CG ? "cg" : k->method == METHOD_GMRES ? "gmres" : "bicgstab";
-}
-
 static int vectors_of(int64_t method) {
     return method == METHOD_BICGSTAB ? 9 : 6;
 }
@@ -115,8 +111,8 @@ static axeb_status cg_residual(krylov *k, coefficient a, event what) {
     return krylov_combine(k, c, then(k, what, k->r));
 }
 
-/* z = M^-1 r    x += alpha p, for the iteration before    p = z + beta p    v = A p    r -= alpha v
- */
+/* z = M^-1 r    x += alpha p, for the iteration before
+ * p = z + beta p    v = A p    r -= alpha v */
 static axeb_status cg(krylov *k) {
     void *r = k->r, *p = k->p, *z = precond_is_identity(&k->precond) ? r : k->z;
     step plain = then(k, NO_EVENT, NULL);

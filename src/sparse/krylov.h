@@ -1,5 +1,4 @@
-/* One iteration of BiCGStab, CG or GMRES, queued without a wait. Its scalars are in recurrence.h.
- */
+/* One iteration of BiCGStab, CG or GMRES, queued without a wait. recurrence.h has its scalars. */
 #ifndef AXEB_KRYLOV_H
 #define AXEB_KRYLOV_H
 
@@ -30,8 +29,6 @@ typedef struct krylov {
 
 void krylov_init(krylov *k, const matrix *a, partners *p, const recipe *r);
 void krylov_free(krylov *k);
-
-const char *krylov_name(const krylov *k);
 
 /* Frees the preconditioner and takes up another recipe, which krylov_update() then makes. */
 void krylov_set_recipe(krylov *k, const recipe *r);

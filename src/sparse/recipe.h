@@ -38,6 +38,22 @@ static inline recipe recipe_as_named(const options *o) {
                     .relaxation = o->relaxation};
 }
 
+/* These two are as the options have them. */
+static inline const char *method_name(const recipe *r) {
+    static const char *const names[] = {[METHOD_CG] = "cg",
+                                        [METHOD_BICGSTAB] = "bicgstab",
+                                        [METHOD_GMRES] = "gmres",
+                                        [METHOD_DIRECT] = "direct"};
+    return names[r->method];
+}
+
+static inline const char *ordering_name(const recipe *r) {
+    static const char *const names[] = {[ORDERING_NATURAL] = "natural",
+                                        [ORDERING_RCM] = "rcm",
+                                        [ORDERING_MULTICOLOR] = "multicolor"};
+    return names[r->method == METHOD_DIRECT ? ORDERING_NATURAL : r->ordering];
+}
+
 static inline bool recipes_agree(const recipe *a, const recipe *b) {
     return a->method == b->method && a->precond == b->precond && a->ordering == b->ordering &&
            a->precision == b->precision && a->restart == b->restart && a->matched == b->matched &&

@@ -1,5 +1,4 @@
-/* The factors of a direct solve, made when they are first wanted. They serve A and its transposes.
- */
+/* The factors of a direct solve, made when first wanted. They serve A and its transposes. */
 #ifndef AXEB_WHOLE_H
 #define AXEB_WHOLE_H
 

@@ -95,9 +95,7 @@ static double seconds_on_core(void) {
 }
 
 static void tally_add(tally *total, const tally *part) {
-    total->sums.dot.re += part->sums.dot.re;
-    total->sums.dot.im += part->sums.dot.im;
-    total->sums.square += part->sums.square;
+    sums_add(&total->sums, part->sums);
     squares_merge(&total->squares, part->squares);
     for (int kind = 0; kind < FAULT_KINDS; kind++)
         tally_fault(total, kind, part->first[kind]);
