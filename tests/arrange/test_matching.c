@@ -232,6 +232,20 @@ static void arrange_matching_finds_the_rank_of_a_singular_pattern(void **state) 
     }
 }
 
+/* Rows 0 and 1 share a column, row 2 has a tie, and row 3 only a stored zero. */
+static void arrange_peaks_count_each_column_once(void **state) {
+    (void)state;
+    FOR_EACH_TYPE(type) {
+        list l = list_for(7);
+        put(&l, 0, 0, 1), put(&l, 0, 2, -3), put(&l, 1, 2, 2), put(&l, 1, 3, 1);
+        put(&l, 2, 1, 5), put(&l, 2, 2, 5), put(&l, 3, 3, 0);
+        csr a = assembled(type, 4, l);
+        int32_t count = -1;
+        assert_ok(count_peak_columns(&host, &a, &count));
+        assert_int_equal(count, 2);
+    }
+}
+
 static void arrange_equilibration_brings_each_line_near_one(void **state) {
     (void)state;
     FOR_EACH_TYPE(type) {
@@ -265,6 +279,7 @@ int run_matching_tests(void) {
         cmocka_unit_test(arrange_matching_balances_where_its_scales_would_overflow),
         cmocka_unit_test(arrange_matching_gives_up_on_dead_ends),
         cmocka_unit_test(arrange_matching_finds_the_rank_of_a_singular_pattern),
+        cmocka_unit_test(arrange_peaks_count_each_column_once),
         cmocka_unit_test(arrange_equilibration_brings_each_line_near_one),
         cmocka_unit_test(arrange_equilibration_keeps_symmetry),
     };

@@ -96,6 +96,8 @@ static axeb_status take_every_step(arena *memory, const csr *a) {
     TRY(equilibrate(memory->heap, a, by));
     TRY(match_rows(memory->heap, a, order, by, &(int32_t){0}));
     TRY(order_by_rcm(memory->heap, a, order));
+    TRY(measure_front(memory->heap, a, &(int32_t){0}));
+    TRY(count_peak_columns(memory->heap, a, &(int32_t){0}));
     return arrange_copy(memory, a, order, order, by, &(csr){0});
 }
 

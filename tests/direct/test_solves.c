@@ -140,18 +140,18 @@ static void direct_condition_ignores_the_scales_of_a_chain(void **state) {
     rig_close(&r);
 }
 
-typedef struct errand {
+typedef struct worker {
     rig rig;
     double error;
-} errand;
+} worker;
 
 static void *solve_often(void *argument) {
-    errand *e = argument;
+    worker *w = argument;
     for (int k = 0; k < 20; k++) {
-        direct *d = rig_factor(&e->rig);
+        direct *d = rig_factor(&w->rig);
         double error = 0;
-        assert_ok(rig_solve(&e->rig, d, AXEB_PLAIN, &error));
-        e->error += error;
+        assert_ok(rig_solve(&w->rig, d, AXEB_PLAIN, &error));
+        w->error += error;
         direct_destroy(d);
     }
     return NULL;
@@ -159,20 +159,20 @@ static void *solve_often(void *argument) {
 
 static void direct_gives_two_threads_the_same_bits(void **state) {
     (void)state;
-    errand errands[2] = {0};
+    worker workers[2] = {0};
     pthread_t other;
     if (gpu_driver)
         skip();
     for (int k = 0; k < 2; k++) {
-        rig_open(&errands[k].rig);
-        rig_matrix(&errands[k].rig, AXEB_DOUBLE, SPARSE_ROWS, shuffled_mesh);
+        rig_open(&workers[k].rig);
+        rig_matrix(&workers[k].rig, AXEB_DOUBLE, SPARSE_ROWS, shuffled_mesh);
     }
-    assert_int_equal(pthread_create(&other, NULL, solve_often, &errands[1]), 0);
-    solve_often(&errands[0]);
+    assert_int_equal(pthread_create(&other, NULL, solve_often, &workers[1]), 0);
+    solve_often(&workers[0]);
     assert_int_equal(pthread_join(other, NULL), 0);
-    assert_true(errands[0].error == errands[1].error && errands[0].error < 1e-12);
+    assert_true(workers[0].error == workers[1].error && workers[0].error < 1e-12);
     for (int k = 0; k < 2; k++)
-        rig_close(&errands[k].rig);
+        rig_close(&workers[k].rig);
 }
 
 static void without_superlu_dense_factors_serve_where_they_fit(void **state) {

@@ -216,9 +216,7 @@ static const char *flaw_in_condition(axeb_report report, axeb_op op, dense_speci
     bool is_rough = strcmp(report.method, "refine") == 0;
     if (s.may_grow && !is_rough)
         return NULL;
-    dense a = transformed(op, s.core), identity = zero_dense(a.rows, a.rows);
-    for (int64_t k = 0; k < a.rows; k++)
-        put(identity, k, k, 1);
+    dense a = transformed(op, s.core), identity = identity_dense(a.rows);
     double condition =
         lapack_lange(AXEB_NORM_ONE, a) * lapack_lange(AXEB_NORM_ONE, lapack_gelsd(a, identity).x);
     double ratio = report.condition_estimate / condition;

@@ -129,15 +129,6 @@ static void change_units(sparse_specimen *s) {
     s->is_dominant = s->is_definite = false;
 }
 
-static matrix with_rows_in(const int64_t *order, matrix a) {
-    matrix b = {a.rows, a.cols, scratch(a.rows + 1, sizeof(int64_t)),
-                scratch(a.values.length, sizeof(int64_t)), zeros(a.values.length)};
-    for (int64_t k = 0, count = 0; k < a.rows; b.offsets[++k] = count)
-        for (int64_t p = a.offsets[order[k]]; p < a.offsets[order[k] + 1]; p++, count++)
-            b.columns[count] = a.columns[p], b.values.at[count] = a.values.at[p];
-    return b;
-}
-
 sparse_specimen any_values(sparse_frame frame) {
     sparse_specimen s = any_kind(frame);
     if (one_in(4))

@@ -26,21 +26,25 @@ matrix tangled(int64_t n) {
                 zeros(4 * n)};
     for (int64_t p = 0; p < 4 * n; p++) {
         a.offsets[p / 4 + 1] = p + 1;
-        a.columns[p] = p % 4 ? (int64_t)(uniform(1, p) * (double)n) : n - 1 - p / 4;
+        a.columns[p] = p % 4 ? random_below(n, 1, p) : n - 1 - p / 4;
         a.values.at[p] = p % 4 ? 0.5 : 4;
     }
     return a;
 }
 
-matrix upside_down(matrix a) {
+matrix with_rows_in(const int64_t *order, matrix a) {
     matrix b = room_for(a);
-    int64_t count = 0;
-    for (int64_t i = a.rows - 1; i >= 0; i--) {
-        for (int64_t p = a.offsets[i]; p < a.offsets[i + 1]; p++, count++)
+    for (int64_t k = 0, count = 0; k < a.rows; b.offsets[++k] = count)
+        for (int64_t p = a.offsets[order[k]]; p < a.offsets[order[k] + 1]; p++, count++)
             b.columns[count] = a.columns[p], b.values.at[count] = a.values.at[p];
-        b.offsets[a.rows - i] = count;
-    }
     return b;
+}
+
+matrix upside_down(matrix a) {
+    int64_t *order = scratch(a.rows, sizeof *order);
+    for (int64_t k = 0; k < a.rows; k++)
+        order[k] = a.rows - 1 - k;
+    return with_rows_in(order, a);
 }
 
 matrix flipped(matrix a, axeb_op op) {

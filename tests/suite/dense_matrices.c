@@ -15,6 +15,13 @@ dense zero_dense(int64_t rows, int64_t cols) {
     return shaped(rows, cols, scratch(rows * cols, type_size()));
 }
 
+dense identity_dense(int64_t n) {
+    dense a = zero_dense(n, n);
+    for (int64_t k = 0; k < n; k++)
+        put(a, k, k, 1);
+    return a;
+}
+
 dense copy_of(dense a) {
     return shaped(a.rows, a.cols, fetch(a.values, (size_t)(a.rows * a.cols) * type_size()));
 }
@@ -96,10 +103,6 @@ dense too_large_to_refine(int64_t rows, int64_t cols, int64_t column) {
     for (int64_t i = 0; i < rows; i++)
         put(b, i, column, 0x1p1023 / (double)rows * 2.5);
     return b;
-}
-
-static int64_t random_below(int64_t bound, int64_t seed, int64_t k) {
-    return (int64_t)(uniform(seed, k) * (double)bound);
 }
 
 /* Of magnitude 1. The last two have a smaller modulus, which must not decide a tie. */

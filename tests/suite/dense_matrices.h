@@ -33,6 +33,7 @@ axeb_dense shaped(int64_t rows, int64_t cols, void *array);
 vector entries_of(dense a);
 
 dense zero_dense(int64_t rows, int64_t cols);
+dense identity_dense(int64_t n);
 dense copy_of(dense a);
 /* A copy that is cut off, or filled up with zeros. */
 dense resized(dense a, int64_t rows, int64_t cols);

@@ -24,6 +24,10 @@ axeb_dense *placed(dense a) {
     return copy;
 }
 
+axeb_dense late(dense a) {
+    return shaped(a.rows, a.cols, arriving_late(entries_of(a)));
+}
+
 window window_on(dense a, layout l) {
     axeb_dense whole = *placed(has_surroundings(l) ? surrounded(a, l) : a);
     return (window){axeb_submatrix(whole, l.before, l.before, a.rows, a.cols), whole, l};

@@ -29,6 +29,8 @@ const char *flaw_in_surroundings(window w);
 dense read_window(window w);
 /* The part of a window with no surroundings. */
 axeb_dense *placed(dense a);
+/* As arriving_late(). */
+axeb_dense late(dense a);
 
 /* Room for a matrix with a huge stride in the memory under test. Without it the test is skipped. */
 axeb_dense far_apart(int64_t rows, int64_t cols, int64_t stride);

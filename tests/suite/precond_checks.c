@@ -84,7 +84,7 @@ matrix rearranged(matrix a, const int64_t *rows, const int64_t *columns) {
 int64_t *shuffle(int64_t n, int64_t seed) {
     int64_t *order = scratch(n, sizeof *order);
     for (int64_t k = 0; k < n; k++) {
-        int64_t other = (int64_t)(uniform(seed, k) * (double)(k + 1));
+        int64_t other = random_below(k + 1, seed, k);
         order[k] = order[other], order[other] = k;
     }
     return order;

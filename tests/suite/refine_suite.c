@@ -7,14 +7,14 @@ checked solve_by(const char *method, axeb_op op, dense a, dense b) {
     return dense_solve(op, a, b);
 }
 
-static void destroy_solver(void *solver) {
+void destroy_dense_solver(void *solver) {
     axeb_dense_solver_destroy(solver);
 }
 
 axeb_dense_solver *new_dense_solver(const axeb_dense *a) {
     axeb_dense_solver *solver = NULL;
     assert_ok(axeb_dense_solver_create(test.context, a, &solver));
-    return defer(destroy_solver, solver);
+    return defer(destroy_dense_solver, solver);
 }
 
 checked solve_with_kept(axeb_dense_solver *solver, axeb_op op, dense b) {

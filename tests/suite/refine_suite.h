@@ -9,6 +9,7 @@ enum { FEW_STEPS = 5 };
 
 checked solve_by(const char *method, axeb_op op, dense a, dense b);
 
+void destroy_dense_solver(void *solver);
 /* A solver that ends with the test. A is in the memory under test. */
 axeb_dense_solver *new_dense_solver(const axeb_dense *a);
 /* As dense_solve(). */

@@ -25,7 +25,7 @@ static void destroy_triangular(void *handle) {
     axeb_triangular_destroy(handle);
 }
 
-static void destroy_ilu(void *handle) {
+void destroy_ilu(void *handle) {
     axeb_ilu_destroy(handle);
 }
 

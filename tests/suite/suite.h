@@ -13,6 +13,7 @@ axeb_csr csr_of(matrix a);
 axeb_sparse *import_csr(axeb_csr csr);
 axeb_sparse *import(matrix a);
 axeb_triangular *new_triangular(const axeb_sparse *a, axeb_triangle triangle);
+void destroy_ilu(void *handle);
 axeb_ilu *analysed(const axeb_sparse *a);
 axeb_ilu *factored(const axeb_sparse *a);
 axeb_solver *new_solver(const axeb_sparse *a);

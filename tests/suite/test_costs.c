@@ -64,7 +64,7 @@ static matrix bordered(int64_t n) {
     int64_t p = 0;
     for (int64_t i = 0; i < n; a.offsets[++i] = p) {
         int64_t first = i == 0 || i == n - 1 ? 0 : i - 1;
-        for (int64_t j = first; j<n; j = j> i && j < n - 1 ? n - 1 : j + 1) {
+        for (int64_t j = first; j < n; j = i < j && j < n - 1 ? n - 1 : j + 1) {
             a.columns[p] = j;
             a.values.at[p++] = i == j                     ? 0.02 - 0.01 * (double)i / (double)n
                                : i == n - 1 || j == n - 1 ? 1000

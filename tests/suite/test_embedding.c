@@ -2,10 +2,6 @@
 #include "ledger.h"
 #include "suite.h"
 
-static void destroy_ilu(void *ilu) {
-    axeb_ilu_destroy(ilu);
-}
-
 static axeb_status consume(matrix a, axeb_ilu **ilu) {
     axeb_csr csr = csr_of(a);
     axeb_sparse *imported = NULL;

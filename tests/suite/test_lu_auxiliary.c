@@ -7,7 +7,7 @@
 static int *arbitrary_pivots(int64_t steps, int64_t reach) {
     int *pivots = scratch(steps, sizeof *pivots);
     for (int64_t k = 0; k < steps; k++)
-        pivots[k] = 1 + (int)(uniform(3, k) * (double)reach);
+        pivots[k] = 1 + (int)random_below(reach, 3, k);
     return pivots;
 }
 

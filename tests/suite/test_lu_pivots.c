@@ -1,6 +1,4 @@
 /* getrf chooses LAPACK's pivots, whatever the values. */
-#include <float.h>
-
 #include "dense_suite.h"
 
 static void check_pivots(dense a) {
@@ -40,7 +38,7 @@ TEST(lu_factors_tiny_and_huge_entries, IN_ALL_TYPES) {
 
 /* The inverse of such a pivot overflows, or is subnormal. */
 TEST(lu_divides_by_subnormal_and_by_the_largest_pivots, IN_ALL_TYPES) {
-    int largest = (type_is_single() ? FLT_MAX_EXP : DBL_MAX_EXP) - 1;
+    int largest = overflowing_exponent() - 1;
     check_getrf_equals_lapack(grade(tied(9, 9), subnormal_exponent(), 0, 0));
     check_getrf_equals_lapack(grade(tied(300, 70), subnormal_exponent(), 0, 0));
     check_getrf_equals_lapack(grade(tied(40, 1), largest, 0, 0));

@@ -43,10 +43,6 @@ TEST(lu_property_solved_is_true_and_failure_has_a_cause, IN_ALL_TYPES) {
     for_each_case(60, check_one_solve);
 }
 
-static void destroy_solver(void *solver) {
-    axeb_dense_solver_destroy(solver);
-}
-
 static void check_kept_factors(void) {
     dense_specimen s = any_square();
     bool pivots = any_lu_options();
@@ -54,7 +50,7 @@ static void check_kept_factors(void) {
     axeb_dense_solver *solver = NULL;
     checked c = {.report.method = "lu", .x = zero_dense(0, 0)};
     c.status = axeb_dense_solver_create(test.context, &given.part, &solver);
-    defer(destroy_solver, solver);
+    defer(destroy_dense_solver, solver);
     if (c.status != AXEB_OK)
         assert_flawless(flaw_in_outcome(c, AXEB_PLAIN, s, c.x, pivots));
     for (int64_t solves = any_between(2, 4); solver && solves > 0; solves--) {

@@ -81,9 +81,7 @@ TEST(lu_refine_takes_columns_of_any_size_side_by_side, IN_DOUBLE_TYPES | NATIVE_
 
 /* The first step is exact, which leaves 0 / 0 for a second. */
 TEST(lu_refine_solves_with_the_identity, IN_DOUBLE_TYPES) {
-    dense a = zero_dense(9, 9);
-    for (int64_t k = 0; k < a.rows; k++)
-        put(a, k, k, 1);
+    dense a = identity_dense(9);
     assert_flawless(difference(refined(AXEB_PLAIN, a, a).x, a));
 }
 

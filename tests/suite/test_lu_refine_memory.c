@@ -2,39 +2,39 @@
 #include "ledger.h"
 #include "refine_suite.h"
 
-typedef struct errand {
+typedef struct job {
     dense a, b;
     bool keeps, falls_back;
-} errand;
+} job;
 
-static axeb_status run_errand(void *argument) {
-    const errand *e = argument;
-    axeb_dense *a = placed(e->a), *x = placed(e->b);
+static axeb_status run_job(void *argument) {
+    const job *j = argument;
+    axeb_dense *a = placed(j->a), *x = placed(j->b);
     axeb_dense_solver *solver = NULL;
     axeb_report report = {.size = sizeof report};
     set_option("method", "refine");
-    axeb_status status = e->keeps ? axeb_dense_solver_create(test.context, a, &solver)
+    axeb_status status = j->keeps ? axeb_dense_solver_create(test.context, a, &solver)
                                   : axeb_dense_solve(test.context, AXEB_PLAIN, a, x, x, &report);
     if (solver)
         status = axeb_dense_solver_solve(solver, AXEB_PLAIN, x, x, &report);
     axeb_dense_solver_destroy(solver);
     if (status == AXEB_OK)
-        assert_equal(report.fell_back, e->falls_back);
-    assert_flawless(status == AXEB_OK ? flaw_in_refined(copy_of(*x), AXEB_PLAIN, e->a, e->b)
-                                      : difference(copy_of(*x), e->b));
+        assert_equal(report.fell_back, j->falls_back);
+    assert_flawless(status == AXEB_OK ? flaw_in_refined(copy_of(*x), AXEB_PLAIN, j->a, j->b)
+                                      : difference(copy_of(*x), j->b));
     return status;
 }
 
-static errand errand_of(int64_t n, int64_t columns, bool keeps, bool falls_back) {
+static job job_of(int64_t n, int64_t columns, bool keeps, bool falls_back) {
     set_subject("n = %ld, %ld right-hand sides, kept %d, fallback %d", n, columns, keeps,
                 falls_back);
     dense b = falls_back ? too_large_to_refine(n, columns, 0) : random_dense(n, columns, 2);
-    return (errand){near_identity(n), b, keeps, falls_back};
+    return (job){near_identity(n), b, keeps, falls_back};
 }
 
-static int64_t peak_bytes_of(errand e) {
+static int64_t peak_bytes_of(job j) {
     ledger *l = start_counting(device_space());
-    assert_ok(run_errand(&e));
+    assert_ok(run_job(&j));
     return l->peak_bytes;
 }
 
@@ -42,7 +42,7 @@ TEST(lu_refine_takes_no_more_workspace_than_it_announces, IN_DOUBLE_TYPES) {
     const int64_t cases[][2] = {{3, 1}, {70, 9}, {520, 3}};
     for (size_t k = 0; k < 2 * COUNT(cases); k++) {
         int64_t n = cases[k / 2][0], columns = cases[k / 2][1], announced = -1;
-        int64_t peak = peak_bytes_of(errand_of(n, columns, false, k % 2));
+        int64_t peak = peak_bytes_of(job_of(n, columns, false, k % 2));
         assert_ok(axeb_dense_workspace(test.context, AXEB_DENSE_SOLVE, test.type, n, n, columns,
                                        test.gpu_arrays ? AXEB_GPU : AXEB_HOST, &announced));
         assert_at_most(peak, announced);
@@ -54,6 +54,6 @@ TEST(lu_refine_takes_no_more_workspace_than_it_announces, IN_DOUBLE_TYPES) {
 TEST(lu_refine_takes_under_70_percent_of_a_large_matrix, IN_DOUBLE | NATIVE_ARRAYS) {
     int64_t n = test.on_gpu ? 2048 : 1536;
     for (int keeps = 0; keeps <= 1; keeps++)
-        assert_at_most(peak_bytes_of(errand_of(n, 1, keeps, false)),
+        assert_at_most(peak_bytes_of(job_of(n, 1, keeps, false)),
                        0.7 * (double)(n * n) * (double)type_size());
 }

@@ -85,7 +85,7 @@ TEST(lu_solves_with_subnormal_pivots, IN_ALL_TYPES) {
 
 /* x = (0, b2), though b1 over the first pivot is out of range. */
 TEST(lu_solve_subtracts_before_it_divides, IN_ALL_TYPES) {
-    bool single = type_epsilon() > 1e-10;
+    bool single = type_is_single();
     double huge = single ? 0x1p80 : 0x1p800;
     dense a = zero_dense(2, 2), b = zero_dense(2, 1), x = zero_dense(2, 1);
     put(a, 0, 0, single ? 0x1p-55 : 0x1p-400), put(a, 0, 1, 1), put(a, 1, 1, 1);
@@ -144,10 +144,6 @@ TEST(lu_info_may_be_null, IN_DOUBLE) {
     assert_flawless(flaw_in_solution(copy_of(*x), AXEB_PLAIN, a, b));
     assert_status(axeb_gesv(test.context, placed(clear_column(a, 3)), pivots, x, NULL),
                   AXEB_SINGULAR);
-}
-
-static axeb_dense late(dense a) {
-    return shaped(a.rows, a.cols, arriving_late(entries_of(a)));
 }
 
 static void check_stream_order(void) {

@@ -55,9 +55,7 @@ static double closely(dense c, axeb_op op, dense x, dense y) {
 }
 
 TEST(qr_checker_measures_errors_of_one_rounding_to_a_percent, IN_ALL_TYPES | HOST_ARRAYS) {
-    dense a = random_dense(300, 20, 1), identity = zero_dense(20, 20);
-    for (int64_t k = 0; k < 20; k++)
-        put(identity, k, k, 1);
+    dense a = random_dense(300, 20, 1), identity = identity_dense(20);
     thin_qr f = lapack_qr(a);
     qr_errors e = errors_of(f, a);
     double orthogonality = closely(identity, AXEB_CONJUGATE_TRANSPOSE, f.q, f.q),

@@ -62,13 +62,15 @@ TEST(qr_leaves_a_as_it_was_after_a_refused_allocation, IN_DOUBLE) {
     dense a = random_dense(70, 20, 1);
     ledger *l = start_counting(device_space());
     axeb_status status = AXEB_OUT_OF_MEMORY;
-    for (int64_t call = 1; status == AXEB_OUT_OF_MEMORY; call++) {
-        l->refused_call = l->calls + call;
+    int64_t call = 0;
+    while (status == AXEB_OUT_OF_MEMORY) {
+        l->refused_call = l->calls + ++call;
         routed result = thin_factors(THIN_IN_PLACE, a, PLAINLY);
         status = result.status;
         assert_flawless(status == AXEB_OK ? flaw_in_qr(result.f, a) : difference(result.f.q, a));
     }
     assert_ok(status);
+    assert_at_most(2, call);
 }
 
 static double announced_bytes(job j, axeb_space arrays) {
@@ -157,10 +159,6 @@ TEST(qr_reaches_gpu_entries_beyond_32_bit_offsets, 1 << AXEB_FLOAT | GPU_ONLY | 
 TEST(qr_takes_a_stride_beyond_32_bits, IN_DOUBLE | HOST_ARRAYS) {
     check_stride(600, 20, (INT64_C(1) << 32) + 1);
     check_stride(90, 40, (INT64_C(1) << 32) + 1);
-}
-
-static axeb_dense late(dense a) {
-    return shaped(a.rows, a.cols, arriving_late(entries_of(a)));
 }
 
 static void check_stream_order(dense a) {

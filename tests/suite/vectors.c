@@ -39,6 +39,10 @@ double uniform(int64_t seed, int64_t k) {
     return ((double)(h >> 12) + 0.5) * 0x1p-52;
 }
 
+int64_t random_below(int64_t bound, int64_t seed, int64_t k) {
+    return (int64_t)(uniform(seed, k) * (double)bound);
+}
+
 number random_number(int64_t seed, int64_t k) {
     return rounded(1.4 * (uniform(seed, 2 * k) - 0.5 + (uniform(seed, 2 * k + 1) - 0.5) * I));
 }

@@ -57,6 +57,7 @@ static inline double magnitude(number z) {
 
 /* Uniform in (0, 1), and the same for the same arguments. */
 double uniform(int64_t seed, int64_t k);
+int64_t random_below(int64_t bound, int64_t seed, int64_t k);
 /* Of the type under test, and inside the unit circle. */
 number random_number(int64_t seed, int64_t k);
 
