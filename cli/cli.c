@@ -50,6 +50,10 @@ void *allocate(cli *c, int64_t count, size_t size) {
     return block;
 }
 
+bool is_standard_input(const char *name) {
+    return name && strcmp(name, "-") == 0;
+}
+
 bool is_standard_output(const char *path) {
     return !strcmp(path, "-") || !strcmp(path, "/dev/stdout") || !strcmp(path, "/dev/fd/1");
 }

@@ -78,6 +78,8 @@ void *allocate(cli *c, int64_t count, size_t size);
  * written there. */
 axeb_status claim_standard_output(cli *c, const char *path);
 axeb_status claim_output(cli *c, const char *path);
+
+bool is_standard_input(const char *name);
 bool is_standard_output(const char *path);
 
 /* Prints one line of the readable report. */

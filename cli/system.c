@@ -49,10 +49,6 @@ static axeb_status load_vectors(cli *c, const char *name, int64_t length, vector
     return name ? load_input(c, name, length, &v->data) : AXEB_OK;
 }
 
-static bool is_standard_input(const char *name) {
-    return name && strcmp(name, "-") == 0;
-}
-
 static bool is_complex(axeb_format format) {
     return format.field == AXEB_FIELD_COMPLEX;
 }

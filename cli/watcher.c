@@ -1,6 +1,5 @@
 #include "watcher.h"
 
-#include <string.h>
 #include <unistd.h>
 
 #include "interrupt.h"
@@ -11,7 +10,7 @@ static bool uses_terminal(const cli *c, axeb_stage stage) {
     if (stage == AXEB_WRITING)
         return c->report == stderr && isatty(STDOUT_FILENO);
     for (int k = 0; stage == AXEB_READING && k < c->operand_count; k++)
-        if (strcmp(c->operands[k], "-") == 0)
+        if (is_standard_input(c->operands[k]))
             return isatty(STDIN_FILENO);
     return false;
 }

@@ -45,6 +45,12 @@ void share_order(order *o);
 /* Every rank gets the status and the message of the lowest that brings a failure. */
 axeb_status agree(cli *c, axeb_status status);
 
+/* The same for memory that each rank has asked allocate() for. */
+static inline axeb_status all_have(cli *c, bool memory) {
+    axeb_status status = agree(c, memory ? AXEB_OK : AXEB_OUT_OF_MEMORY);
+    return memory ? status : AXEB_OUT_OF_MEMORY;
+}
+
 /* Before anything is loaded: replaces a grid that has spare ranks by one that has none. */
 axeb_status enlist_all(cli *c);
 

@@ -17,7 +17,7 @@ typedef struct share {
 /* Rank 0 then frees the whole columns, before the solver needs the memory. */
 static axeb_status hand_out(cli *c, const matrix *a, vectors *whole, int64_t count, double **own) {
     *own = allocate(c, a->rows * count, (size_t)a->width * sizeof **own);
-    TRY(agree(c, *own ? AXEB_OK : AXEB_OUT_OF_MEMORY));
+    TRY(all_have(c, *own));
     TRY(scatter_rows(c, (columns){count, a->cols, a->rows, a->width}, whole->values, *own));
     axeb_data_destroy(whole->data);
     *whole = (vectors){.count = whole->count};

@@ -35,7 +35,7 @@ static axeb_status move_to(cli *c, axeb_distributed *to) {
     to->stride = rows > 0 ? rows : 1;
     to->values = w->moved_values =
         allocate(c, rows * cols, (to->type == AXEB_DOUBLE ? 1 : 2) * sizeof(double));
-    TRY(agree(c, to->values ? AXEB_OK : AXEB_OUT_OF_MEMORY));
+    TRY(all_have(c, to->values));
     return library(c, axeb_mpi_redistribute(&w->a, to));
 }
 

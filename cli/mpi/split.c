@@ -6,7 +6,7 @@
 static int *list_runs(cli *c, columns shape) {
     int count = c->ranks->count, own = (int)shape.own_rows;
     int *runs = allocate(c, 2 * (int64_t)count, sizeof *runs);
-    if (agree(c, runs ? AXEB_OK : AXEB_OUT_OF_MEMORY) != AXEB_OK || !runs) {
+    if (all_have(c, runs) != AXEB_OK) {
         free(runs);
         return NULL;
     }

@@ -48,7 +48,7 @@ static axeb_status sum_rows(cli *c, const order *o, double *total) {
     double *sums = allocate(c, 2 * count, sizeof *sums);
     if (sums && w->a.grid)
         sum_part(w, o, sums + count, sums);
-    axeb_status status = agree(c, sums ? AXEB_OK : AXEB_OUT_OF_MEMORY);
+    axeb_status status = all_have(c, sums);
     if (status == AXEB_OK)
         MPI_Reduce(sums, total, (int)count, MPI_DOUBLE, MPI_SUM, 0, MPI_COMM_WORLD);
     free(sums);

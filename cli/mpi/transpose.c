@@ -22,11 +22,6 @@ static int owner_of(int64_t row, int64_t rows, int count) {
     return (int)(row < longer * (share + 1) ? row / (share + 1) : (row - longer) / share);
 }
 
-static axeb_status all_have(cli *c, bool memory) {
-    axeb_status status = agree(c, memory ? AXEB_OK : AXEB_OUT_OF_MEMORY);
-    return memory ? status : AXEB_OUT_OF_MEMORY;
-}
-
 /* MPI counts in ints. */
 static axeb_status check_count(cli *c, int64_t entries) {
     if (entries <= INT_MAX)

@@ -223,11 +223,10 @@ static void tell_notes(chart *h) {
         svg_paragraph(s, SVG_MARGIN, "faint",
                       "The curves are of the %d right-hand sides that took the most iterations.",
                       v->curve_count);
-    for (const char *line = h->outcome->words.account; *line; line += *line == '\n') {
-        size_t length = strcspn(line, "\n");
+    char line[LONGEST_LINE];
+    for (const char *rest = h->outcome->words.account; (rest = take_line(rest, line));) {
         svg_label(s, SVG_MARGIN, s->bottom + SVG_LINE, "faint", "•");
-        svg_paragraph(s, SVG_MARGIN + 12, "faint", "%.*s", (int)length, line);
-        line += length;
+        svg_paragraph(s, SVG_MARGIN + 12, "faint", "%s", line);
     }
 }
 

@@ -34,7 +34,8 @@ enum { TICK = 5, MOST_LINES = 4 };
 
 static bool is_source(const char *name, const struct stat *file) {
     struct stat source;
-    if (!name || (strcmp(name, "-") == 0 ? fstat(STDIN_FILENO, &source) : stat(name, &source)) != 0)
+    if (!name ||
+        (is_standard_input(name) ? fstat(STDIN_FILENO, &source) : stat(name, &source)) != 0)
         return false;
     return source.st_dev == file->st_dev && source.st_ino == file->st_ino;
 }
