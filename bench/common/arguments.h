@@ -35,8 +35,7 @@ void arguments_check_phases(const arguments *args, const char *const *phases, in
 
 bool has_grid_options(const arguments *args);
 
-/* Whether a value of --case takes that case: a shape names itself, and other text any that has it.
- */
+/* Whether a value of --case takes that case: a shape only itself, other text any that has it. */
 bool selects_case(const char *text, const char *name);
 bool wants_case(const arguments *args, const char *name);
 bool wants_phase(const arguments *args, const char *phase);

@@ -24,6 +24,13 @@ void time_entrants(const session *s, trial steps, entrant *entrants, int count, 
     }
 }
 
+void time_entrant(const device *d, trial steps, entrant *e, int repeat) {
+    steps.user = e;
+    time_trials(d, &steps, 1, repeat);
+    e->figures.outcome = steps.outcome;
+    e->figures.ms = steps.ms;
+}
+
 void let_threads_rest(const device *d) {
     const struct timespec rest = {.tv_nsec = 150000000};
     if (d->threads > 1)

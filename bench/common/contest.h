@@ -17,6 +17,9 @@ entrant new_entrant(void *work, int setting, const char *setting_name);
 /* The first entrant is axeb, and sets r->ours. The best of the others sets r->peer. */
 void time_entrants(const session *s, trial steps, entrant *entrants, int count, result *r);
 
+/* One entrant alone: it sets only the entrant's own figures. */
+void time_entrant(const device *d, trial steps, entrant *e, int repeat);
+
 /* Idle threads spin for a while, and those of one side would slow the other. */
 void let_threads_rest(const device *d);
 

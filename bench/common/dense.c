@@ -10,8 +10,7 @@ static bool starts_with_type(const char *text) {
     return text[0] && strchr(type_letters, text[0]) && text[1] == ':';
 }
 
-/* The size at *text, which moves past it; or 0. The bound keeps a matrix's bytes from overflowing.
- */
+/* The size at *text, which moves past it; or 0. The bound keeps a matrix's bytes in range. */
 static int64_t read_size(const char **text) {
     enum { MOST = 1 << 28 };
     if (!isdigit((unsigned char)**text))

@@ -42,13 +42,17 @@ axeb_context *new_context(void) {
     return context;
 }
 
+void set_count(axeb_context *context, const char *key, int count) {
+    char text[16];
+    snprintf(text, sizeof text, "%d", count);
+    require(context, axeb_set_option(context, key, text));
+}
+
 axeb_context *context_on(const device *d) {
     axeb_context *context = new_context();
-    char threads[16];
-    snprintf(threads, sizeof threads, "%d", d->threads);
     require(context, axeb_set_option(context, "device", d->info.name));
     if (d->threads)
-        require(context, axeb_set_option(context, "threads", threads));
+        set_count(context, "threads", d->threads);
     return context;
 }
 

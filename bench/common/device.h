@@ -57,6 +57,9 @@ axeb_context *new_context(void);
 /* The same, set to work on this device with its threads. */
 axeb_context *context_on(const device *d);
 
+/* Sets an option that is a whole number, and exits if it is refused. */
+void set_count(axeb_context *context, const char *key, int count);
+
 /* Sets options given as "method=cg,precond=ic0", and exits if one is bad. */
 void set_options(axeb_context *context, const char *list);
 

@@ -15,8 +15,7 @@ typedef struct trial {
     void *user;
     int calls;
 
-    /* Set by time_trials(): the first step to end otherwise than DONE, or one call's median time.
-     */
+    /* Set by time_trials(): the first ending that is not DONE, or one call's median time. */
     enum outcome outcome;
     double ms;
 } trial;

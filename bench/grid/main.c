@@ -1,5 +1,4 @@
-/* The program that `axeb-bench lu` becomes under mpirun. All ranks take the same path through it.
- */
+/* The program that `axeb-bench lu` becomes under mpirun. All ranks take one path through it. */
 #include "common/ceilings.h"
 #include "phases.h"
 #include "ranks.h"

@@ -28,8 +28,7 @@ double complex seeded_entry(axeb_type type, int n, int i, int j);
 /* SEEDED is what matrix_seed() gave, whatever the entries are now. */
 typedef enum part { SEEDED, WHOLE, UPPER, BELOW_DIAGONAL } part;
 
-/* The product of that part with x, for free(). Every rank has all of x and gets all of the result.
- */
+/* The product of that part with x, for free(). Every rank has all of x and of the result. */
 double complex *matrix_times(const matrix *a, part which, const double complex *x);
 
 #endif

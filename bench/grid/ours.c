@@ -3,7 +3,6 @@
 #include "ranks.h"
 
 #include <axeb/axeb_mpi.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct state {
@@ -43,13 +42,11 @@ static void open_grid(grid_task *task) {
 
 /* A block that is given is then not traded for one that axeb likes better. */
 static void open_in_place(grid_task *task) {
-    char block[16];
-    snprintf(block, sizeof block, "%d", task->layout.block);
-    bool is_given = task->layout.block > 0;
+    int given = task->layout.block;
     open_grid(task);
     const state *s = task->state;
-    if (is_given)
-        require(s->context, axeb_set_option(s->context, "block", block));
+    if (given > 0)
+        set_count(s->context, "block", given);
 }
 
 static axeb_distributed distributed(const grid_task *task, axeb_dense local, int cols) {

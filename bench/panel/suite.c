@@ -3,7 +3,6 @@
 #include "common/contest.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -125,9 +124,7 @@ static figures measure(const session *s, int64_t rows, int64_t cols) {
                .v = allocate((size_t)cols * sizeof(double)),
                .av = allocate((size_t)rows * sizeof(double)),
                .error = NAN};
-    char width[24];
-    snprintf(width, sizeof width, "%d", (int)cols);
-    require(p.context, axeb_set_option(p.context, "block", width));
+    set_count(p.context, "block", (int)cols);
     require(p.context, axeb_set_option(p.context, "no-checks", "on"));
     trial t = {warm_up, restore, factor, check, &p, .calls = 1};
     time_trials(&s->device, &t, 1, s->args.repeat);

@@ -97,14 +97,6 @@ static outcome warm_up(void *user) {
 
 static const trial steps = {warm_up, prepare, run, check, .calls = 1};
 
-static void time_once(const device *d, entrant *e) {
-    trial t = steps;
-    t.user = e;
-    time_trials(d, &t, 1, 1);
-    e->figures.outcome = t.outcome;
-    e->figures.ms = t.ms;
-}
-
 static bool is_faster(const entrant *a, const entrant *b) {
     return a->figures.outcome == DONE &&
            (b->figures.outcome != DONE || a->figures.ms < b->figures.ms);
@@ -122,7 +114,7 @@ static int choose_ways(solver *theirs, entrant *chosen, refine_result *r) {
         return 1;
     for (int way = 0; way < count; way++) {
         entrant e = new_entrant(theirs, way, who->way_names[way]);
-        time_once(&s->device, &e);
+        time_entrant(&s->device, steps, &e, 1);
         append_tried(r->tried, sizeof r->tried, e.figures.setting, e.figures);
         if (is_faster(&e, &chosen[0]))
             chosen[1] = chosen[0], chosen[0] = e;

@@ -86,10 +86,6 @@ figures measure(const sparse_contender *who, sparse_problem *p, sparse_phase pha
                 int repeat) {
     attempt a = {who, p, phase};
     entrant e = new_entrant(&a, setting, NULL);
-    trial t = sparse_steps(p->task.device, phase);
-    t.user = &e;
-    time_trials(p->task.device, &t, 1, repeat);
-    e.figures.outcome = t.outcome;
-    e.figures.ms = t.ms;
+    time_entrant(p->task.device, sparse_steps(p->task.device, phase), &e, repeat);
     return e.figures;
 }
