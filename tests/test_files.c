@@ -1,5 +1,5 @@
-/* What only a caller in C can ask of files: its own arrays, views, memory and locale. The tests of
- * the command cover the format itself. */
+/* What only a caller in C can ask of files: its own arrays, type, views, memory and locale. The
+ * tests of the command cover the formats themselves. */
 #include <locale.h>
 #include <math.h>
 #include <setjmp.h>
@@ -20,11 +20,15 @@ typedef struct fixture {
     char folder[32], path[64];
 } fixture;
 
+static void name_file(fixture *f, const char *name) {
+    snprintf(f->path, sizeof f->path, "%s/%s", f->folder, name);
+}
+
 static int set_up(void **state) {
     fixture *f = test_calloc(1, sizeof *f);
     snprintf(f->folder, sizeof f->folder, "/tmp/axeb-files-XXXXXX");
     assert_non_null(mkdtemp(f->folder));
-    snprintf(f->path, sizeof f->path, "%s/a.mtx.gz", f->folder);
+    name_file(f, "a.mtx.gz");
     *state = f;
     return (int)axeb_context_create(&f->context);
 }
@@ -37,6 +41,11 @@ static int tear_down(void **state) {
     int result = rmdir(f->folder);
     test_free(f);
     return result;
+}
+
+static void write_text(const fixture *f, const char *text) {
+    FILE *file = fopen(f->path, "w");
+    assert_true(file && fputs(text, file) >= 0 && fclose(file) == 0);
 }
 
 static void assert_file_holds(const fixture *f, const double *by_columns, size_t bytes) {
@@ -180,12 +189,8 @@ static void memory_follows_the_entries_and_not_the_header(void **state) {
     assert_int_equal(copy(f, "gen:poisson7:40"), AXEB_OK);
     assert_in_range(peak_bytes_of_loading(f->path, AXEB_OK), csr_bytes, csr_bytes * 5 / 2);
 
-    FILE *file = fopen(f->path, "w");
-    assert_non_null(file);
-    fputs("%%MatrixMarket matrix coordinate real general\n"
-          "2000000000 2000000000 1000000000000\n1 1 1\n",
-          file);
-    assert_int_equal(fclose(file), 0);
+    write_text(f, "%%MatrixMarket matrix coordinate real general\n"
+                  "2000000000 2000000000 1000000000000\n1 1 1\n");
     assert_in_range(peak_bytes_of_loading(f->path, AXEB_BAD_FILE), 0, 1 << 20);
 }
 
@@ -203,8 +208,7 @@ static void a_decimal_comma_in_the_locale_changes_nothing(void **state) {
 
 static void a_length_settles_a_table_but_does_not_shape_it(void **state) {
     const fixture *f = *state;
-    FILE *file = fopen(f->path, "w");
-    assert_true(file && fputs("4,1\n", file) >= 0 && fclose(file) == 0);
+    write_text(f, "4,1\n");
     axeb_data *data = NULL;
     axeb_dense view;
     assert_int_equal(axeb_data_load(f->context, f->path, &data), AXEB_BAD_FILE);
@@ -214,6 +218,46 @@ static void a_length_settles_a_table_but_does_not_shape_it(void **state) {
     assert_int_equal(axeb_data_dense(data, &view), AXEB_OK);
     assert_true(view.rows == 1 && view.cols == 2);
     axeb_data_destroy(data);
+}
+
+static void npy_keeps_single_precision(void **state) {
+    fixture *f = *state;
+    name_file(f, "a.npy");
+    float values[] = {0.1F, -2, 3, 1e-40F};
+    for (int width = 1; width <= 2; width++) {
+        char bytes[256] = {0};
+        axeb_dense a = {width == 1 ? AXEB_FLOAT : AXEB_COMPLEX_FLOAT, 4 / width, 1, 4, values};
+        assert_int_equal(axeb_write_dense(f->context, f->path, &a, NULL), AXEB_OK);
+        FILE *file = fopen(f->path, "r");
+        assert_non_null(file);
+        assert_int_equal(fread(bytes, 1, sizeof bytes, file), 128 + sizeof values);
+        assert_int_equal(fclose(file), 0);
+        assert_non_null(strstr(bytes + 10, width == 1 ? "f4'" : "c8'"));
+        assert_memory_equal(bytes + 128, values, sizeof values);
+    }
+}
+
+static void the_sides_belong_to_the_matrix(void **state) {
+    fixture *f = *state;
+    axeb_data *data = NULL;
+    axeb_dense b;
+    name_file(f, "a");
+    write_text(f, "\n4 1 1 1 1\nRUA 2 1 1\n(2I1)(1I1)(1F2.0)(2F2.0)\nF 1\n12\n2\n7.\n3.4.\n");
+    assert_int_equal(axeb_data_load(f->context, f->path, &data), AXEB_OK);
+    assert_string_equal(axeb_data_file_format(data), "Harwell-Boeing");
+    assert_int_equal(axeb_data_dense(axeb_data_sides(data), &b), AXEB_OK);
+    assert_true(b.rows == 2 && b.cols == 1);
+    assert_memory_equal(b.values, ((double[]){3, 4}), 2 * sizeof(double));
+    assert_null(axeb_data_sides(axeb_data_sides(data)));
+    axeb_data_destroy(data);
+}
+
+static void an_npz_peaks_under_twice_its_csr(void **state) {
+    fixture *f = *state;
+    const int64_t rows = 166375, nnz = 7 * rows - 18150, csr_bytes = 8 * rows + 12 * nnz;
+    name_file(f, "a.npz");
+    assert_int_equal(copy(f, "gen:poisson7:55"), AXEB_OK);
+    assert_in_range(peak_bytes_of_loading(f->path, AXEB_OK), csr_bytes, csr_bytes * 2);
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
@@ -228,6 +272,9 @@ int main(void) {
         TEST(memory_follows_the_entries_and_not_the_header),
         TEST(a_decimal_comma_in_the_locale_changes_nothing),
         TEST(a_length_settles_a_table_but_does_not_shape_it),
+        TEST(npy_keeps_single_precision),
+        TEST(the_sides_belong_to_the_matrix),
+        TEST(an_npz_peaks_under_twice_its_csr),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

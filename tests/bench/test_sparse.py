@@ -32,7 +32,7 @@ def on_auto(*words: object, env: tuple[str, ...] = (), exit_code: int = 0) -> li
     return results("env", *env, BENCH, "sparse", "--phase=auto", *words, exit_code=exit_code)
 
 
-class Auto(BenchCase):
+class SparseCase(BenchCase):
     def write(self, name: str, field: str, size: str, *entries: str) -> Path:
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
@@ -41,6 +41,8 @@ class Auto(BenchCase):
         path.write_text(header + "".join(f"{entry}\n" for entry in entries))
         return path
 
+
+class Auto(SparseCase):
     def test_a_files_name_stays_text(self) -> None:
         path = self.write('"\x1b\udcff.mtx', "real", "1 1", "1 1 2")
         words = ["--no-peer", *only(path)]
@@ -120,7 +122,7 @@ class Auto(BenchCase):
         self.assertEqual(stopped["peer_tried"], "symmetric=too_slow default=too_slow")
 
 
-class Dropin(BenchCase):
+class Dropin(SparseCase):
     def test_any_real_case_passes_both_phases(self) -> None:
         lines = on_dropin("gen:sphere:8x9x12", "gen:convdiff7:7")
         self.assertEqual([line["phase"] for line in lines], 2 * DROPIN_PHASES)
@@ -140,10 +142,8 @@ class Dropin(BenchCase):
 
     def test_values_that_fp32_cannot_hold_are_left_out(self) -> None:
         for field, value in (("real", "1e60"), ("complex", "1 2")):
-            with self.subTest(field), tempfile.TemporaryDirectory() as folder:
-                path = Path(folder, "one.mtx")
-                header = f"%%MatrixMarket matrix coordinate {field} general"
-                path.write_text(f"{header}\n1 1 1\n1 1 {value}\n")
+            with self.subTest(field):
+                path = self.write("one.mtx", field, "1 1", f"1 1 {value}")
                 self.assertEqual([line["status"] for line in on_dropin(path)], 2 * ["unsupported"])
 
 

@@ -4,8 +4,7 @@
 #include "ledger.h"
 #include "workload.h"
 
-/* Counts the victim's launches in a sound run, and then refuses some, from the first to the last.
- */
+/* Counts the victim's launches in a sound run, and then refuses some, first to last. */
 static void refuse_launches(int workload, int victim) {
     enum { TURNS = 6 };
     int64_t before = checking_counted.kernels;

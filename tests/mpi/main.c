@@ -13,6 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "choosing.h"
 #include "gpu.h"
 #include "machine.h"
 #include "settings.h"
@@ -109,20 +110,6 @@ static int clean_up(void **state) {
 
 /* ---- Choosing them ---- */
 
-static int matches(const char *name, char **patterns, bool with_minus) {
-    int count = 0;
-    for (; *patterns; patterns++)
-        count += (**patterns == '-') == with_minus && !fnmatch(*patterns + with_minus, name, 0);
-    return count;
-}
-
-static bool is_wanted(const char *name, char **patterns) {
-    bool only_minuses = true;
-    for (char **pattern = patterns; *pattern; pattern++)
-        only_minuses &= **pattern == '-';
-    return (only_minuses || matches(name, patterns, false)) && !matches(name, patterns, true);
-}
-
 static bool runs_in(memory m, int where) {
     if (!common.on_gpu)
         return m == IN_HOST && !(where & GPU_ONLY);
@@ -139,7 +126,7 @@ static void add_trials(const behaviour *b, const setting *s, char **patterns) {
             *t = (trial){.body = b->body, .setting = s, .type = type, .memory = m};
             snprintf(t->name, sizeof t->name, "%s/%c/%s/%s", b->name, "sdcz"[type - AXEB_FLOAT],
                      memories[m], s -> name);
-            if (b->where & 1 << type && runs_in(m, b->where) && is_wanted(t->name, patterns))
+            if (b->where & 1 << type && runs_in(m, b->where) && is_chosen(t->name, patterns))
                 units[trial_count++] = (struct CMUnitTest){t->name, run, NULL, clean_up, t};
         }
 }

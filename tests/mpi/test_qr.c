@@ -116,12 +116,6 @@ TEST(qr_chooses_a_block_of_its_own_for_tiny_ones, IN_DOUBLE | NATIVE_ARRAYS | ON
 
 /* ---- Values that are not finite ---- */
 
-static dense with_entry(dense a, int64_t i, int64_t j, number z) {
-    dense b = copy_of(a);
-    put(b, i, j, z);
-    return b;
-}
-
 TEST(qr_names_the_first_entry_that_is_not_finite, IN_DOUBLE) {
     dense a = with_entry(with_entry(random_dense(N, 20, 1), 30, 9, NAN), 2, 17, INFINITY);
     placing p = placing_at(1), other = placing_at(3);

@@ -3,12 +3,6 @@
 
 #include "grid_suite.h"
 
-static dense with_entry(dense a, int64_t i, int64_t j, number z) {
-    a = copy_of(a);
-    put(a, i, j, z);
-    return a;
-}
-
 TEST(getrf_refuses_a_matrix_that_is_not_finite, IN_ALL_TYPES) {
     const int64_t places[][2] = {{0, 0}, {9, 20}, {N - 1, 12}, {17, N - 1}};
     const char *names[] = {"A(1, 1)", "A(10, 21)", "A(37, 13)", "A(18, 37)"};

@@ -23,8 +23,7 @@ static const problem problems[] = {
     {0, 3, 0, 0, {3, 3}, {4, 4}, 0},     {7, 0, 0, 0, {3, 2}, {2, 4}, 1},
 };
 
-/* One side's copy of a problem. WORK follows TAU in one array, as in p?gels, and a guard follows.
- */
+/* One side's copy of a problem. WORK follows TAU in one array, as in p?gels, then a guard. */
 typedef struct instance {
     matrix whole;
     part a;

@@ -18,8 +18,7 @@ typedef struct grid_plan {
 extern struct world {
     int rank, size;
     bool gpu_arrays;    /* axeb's routines get copies in GPU memory */
-    bool gpu_is_behind; /* those are still on their way when a call starts, in which all ranks work
-                         */
+    bool gpu_is_behind; /* those are still on their way as a call starts; all ranks work in it */
     bool is_brief;      /* ranks that share a real GPU take turns at each wait, which is slow */
     const char *device; /* where the log should say that LU and QR ran */
 

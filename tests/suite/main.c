@@ -6,16 +6,16 @@
  * memory. Shell patterns choose tests, and with a leading minus leave them out: 'ilu_*' '-*large*'.
  * With --probe it runs none. It exits with 77 if the device is absent.
  */
-#include <fnmatch.h>
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "choosing.h"
 #include "gpu.h"
 #include "harness.h"
 
-enum { EXIT_SKIPPED = 77 };
+enum { MOST_VARIANTS = 8192, EXIT_SKIPPED = 77 };
 
 typedef struct variant {
     char name[128];
@@ -24,7 +24,7 @@ typedef struct variant {
     bool gpu_arrays;
 } variant;
 
-static variant *variants;
+static variant variants[MOST_VARIANTS];
 static size_t variant_count;
 
 static const char *device_under_test(void) {
@@ -40,10 +40,8 @@ static void enrol_in_types(const char *name, void (*body)(void), int where, bool
     for (int type = AXEB_FLOAT; type <= AXEB_COMPLEX_DOUBLE; type++) {
         if (!(where & 1 << type))
             continue;
-        variant *more = realloc(variants, (variant_count + 1) * sizeof *variants);
-        if (!more)
+        if (variant_count == MOST_VARIANTS)
             abort();
-        variants = more;
         variant *v = &variants[variant_count++];
         *v = (variant){.body = body, .type = (axeb_type)type, .gpu_arrays = gpu_arrays};
         snprintf(v->name, sizeof v->name, "%s/%c/%s", name, "sdcz"[type - AXEB_FLOAT],
@@ -56,19 +54,6 @@ void enrol(const char *name, void (*body)(void), int where) {
         enrol_in_types(name, body, where, false);
     if (device_is_gpu() && !(where & HOST_ARRAYS))
         enrol_in_types(name, body, where, true);
-}
-
-static bool is_chosen(const char *name, char **patterns) {
-    bool any_wanted = false, wanted = false;
-    for (; *patterns; patterns++) {
-        bool unwanted = **patterns == '-';
-        bool matches = fnmatch(*patterns + unwanted, name, 0) == 0;
-        if (unwanted && matches)
-            return false;
-        any_wanted |= !unwanted;
-        wanted |= matches;
-    }
-    return wanted || !any_wanted;
 }
 
 static void run(void **state) {
@@ -100,10 +85,7 @@ int main(int argc, char **argv) {
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 256 << 20);
 
-    static struct CMUnitTest *tests;
-    tests = calloc(variant_count, sizeof *tests);
-    if (!tests)
-        abort();
+    static struct CMUnitTest tests[MOST_VARIANTS];
     size_t count = 0;
     for (variant *v = variants; v < variants + variant_count; v++)
         if (is_chosen(v->name, argv + 1))
