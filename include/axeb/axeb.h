@@ -77,7 +77,7 @@ AXEB_API void axeb_context_destroy(axeb_context *context);
 AXEB_API const char *axeb_message(const axeb_context *context);
 
 /** Sets an option, such as "rtol" to "1e-10". A NULL value restores the default, which for "rtol"
- * is 1e-8, or 1e-5 for a matrix in single precision. */
+ *  is 1e-8, or 1e-5 for a matrix in single precision. */
 AXEB_API axeb_status axeb_set_option(axeb_context *context, const char *key, const char *value);
 
 typedef struct axeb_option_info {
@@ -140,8 +140,8 @@ typedef struct axeb_progress {
 /** Hears of each iteration, and between the steps of other long work, on the thread that made the
  *  call. It must be quick, and must not use the context. Any result but 0 ends the call with
  *  AXEB_STOPPED, unless its work is just done. Then no other method is tried, X has the best
- * iterate if the report has a residual, and the handles can be used again. What was being factored
- * in place is lost. A call that does not wait for the GPU is not watched. */
+ *  iterate if the report has a residual, and the handles can be used again. What was being factored
+ *  in place is lost. A call that does not wait for the GPU is not watched. */
 typedef int (*axeb_watcher)(void *user, const axeb_progress *progress);
 
 /** Watches the context's later calls. NULL ends that. */
@@ -701,7 +701,7 @@ AXEB_API axeb_format axeb_data_format(const axeb_data *data);
 AXEB_API const char *axeb_data_file_format(const axeb_data *data);
 
 /** Why the file may not hold the matrix that was meant, though it was read: it may be cut within
- * its last number, or be half of a symmetric matrix. Otherwise "". The text lasts for ever. */
+ *  its last number, or be half of a symmetric matrix. Otherwise "". The text lasts for ever. */
 AXEB_API const char *axeb_data_warning(const axeb_data *data);
 
 /** The right-hand sides that came in the same file, one to a column; or NULL. `data` owns them, so

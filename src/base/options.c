@@ -48,7 +48,7 @@ static const option table[] = {
      NUMBER,
      AT(max_fill),
      1},
-    {{"relaxation", "X", "0", "add this part of the fill that ilu0 or ic0 drops to the diagonal"},
+    {{"relaxation", "X", "0", "add this part of what ilu0, ic0 or iluk drops to the diagonal"},
      NUMBER,
      AT(relaxation),
      0,
