@@ -213,7 +213,7 @@ static void check_scales_without_squares(trial t) {
         vector b = scaled(factor, t.b);
         outcome o = solve(a, b);
         assert_solved(o, a, b);
-        assert_at_most(o.report.iterations, iterations + 2 + iterations / 8);
+        assert_at_most(o.report.iterations - iterations, 2 + (double)iterations / 8);
     }
 }
 
