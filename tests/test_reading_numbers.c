@@ -1,4 +1,4 @@
-/* Both parsers of decimal numbers give the bits and the end that strtod() gives. */
+/* The three parsers of decimal numbers give the bits and the end that strtod() gives. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -6,20 +6,69 @@
 
 #include <cmocka.h>
 
+#include "batch.h"
 #include "random.h"
 #include "scan.h"
 
 enum { TEXT_BYTES = 1024 };
 
-static void check(const scanner *s, char *text) {
+typedef struct parsers {
+    scanner numbers;
+    bool has_batches;
+    batch_parser batches;
+    char lines[(BATCH_LINES + 1) * TEXT_BYTES];
+    int count, length; /* of the lines that wait for a batch */
+    int doubts;
+} parsers;
+
+static bool are_same(double a, double b) {
+    return a == b && signbit(a) == signbit(b);
+}
+
+static void check_batch(parsers *p) {
+    double found[BATCH_LINES];
+    batch b;
+    batch_parse(&p->batches, p->lines, (list_piece){.values = found}, &b);
+    assert_ptr_equal(b.starts[BATCH_LINES], p->lines + p->length);
+    for (int k = 0; k < BATCH_LINES; k++) {
+        char *end = NULL;
+        double expected = strtod(b.starts[k], &end);
+        if (b.doubts >> k & 1)
+            p->doubts++;
+        else if (*end != '\n' || !are_same(found[k], expected))
+            fail_msg("a batch read %.40s as %a, not %a", b.starts[k], found[k], expected);
+    }
+    p->count = p->length = 0;
+}
+
+static void add_to_batch(parsers *p, const char *text) {
+    p->length += snprintf(p->lines + p->length, TEXT_BYTES, "%s\n", text);
+    if (++p->count == BATCH_LINES)
+        check_batch(p);
+}
+
+static void check(parsers *p, char *text) {
+    const scanner *s = &p->numbers;
     char *end = NULL;
     double expected = strtod(text, &end), found[2] = {0};
+    end = end == text ? NULL : end;
     char *ends[] = {parse_real(text, s->c_locale, &found[0]), scan_real(s, text, &found[1])};
     for (int k = 0; k < 2; k++)
-        if (k == 1 && isinf(expected)
-                ? ends[k] != NULL
-                : ends[k] != end || found[k] != expected || signbit(found[k]) != signbit(expected))
+        if (k == 1 && isinf(expected) ? ends[k] != NULL
+                                      : ends[k] != end || !are_same(found[k], expected))
             fail_msg("parser %d read %s as %a, not %a", k, text, found[k], expected);
+    if (p->has_batches)
+        add_to_batch(p, text);
+}
+
+/* Repeats the text until its batch is done, and returns the doubts since the last call. */
+static int finish_batch(parsers *p, char *text) {
+    do
+        check(p, text);
+    while (p->count > 0);
+    int doubts = p->doubts;
+    p->doubts = 0;
+    return doubts;
 }
 
 static double any_double(uint64_t k) {
@@ -75,25 +124,81 @@ static void edges_of_the_range_and_of_the_syntax(void **state) {
                   "9007199254740993 9007199254740995 18446744073709551616 9999999999999999999 "
                   "1.7976931348623158e308 1.7976931348623159e308 2.2250738585072011e-308 "
                   "2.2250738585072014e-308 2.4703282292062328e-324 2.4703282292062327e-324 1e23 "
+                  "- + . -. +-5 e5 1e5e5 1e+-5 1e00005 1e-000005 1e0000005 1e-105 1e150 1e151 "
+                  "123456789012345678901234 1234567890123456789012345 .000000000000000000000001 "
                   "0.99999999999999999 1234567/8 1234567:8 1.2345678\xb9";
     char *rest = list;
     for (char *item = NULL; (item = strsep(&rest, " "));) {
         char text[TEXT_BYTES] = "";
         (void)snprintf(text, sizeof text, "%s", item);
-        check(*state, text);
+        finish_batch(*state, text);
+    }
+}
+
+static void batches_doubt_few_numbers_in_common_formats(void **state) {
+    enum { COUNT = 6400 };
+    parsers *p = *state;
+    if (!p->has_batches)
+        skip();
+    char text[TEXT_BYTES] = "", zero[TEXT_BYTES] = "0";
+    finish_batch(p, zero);
+    const char *const formats[] = {"%.17g", "%.18e", "%20.13E", "%+.6f", "%g", "%.0f"};
+    for (size_t f = 0; f < sizeof formats / sizeof *formats; f++) {
+        for (uint64_t k = 1; k < COUNT; k++) {
+            double x = ldexp(random_unit(6, k) - 0.5, (int)(k % 80) - 40);
+            (void)snprintf(text, sizeof text, formats[f], x);
+            add_to_batch(p, text);
+        }
+        assert_in_range(finish_batch(p, zero), 0, COUNT / 50);
+    }
+}
+
+static void batches_read_indices_of_every_length_and_doubt_those_out_of_range(void **state) {
+    parsers *p = *state;
+    const axeb_data d = {.format = {AXEB_COORDINATE, AXEB_FIELD_PATTERN, AXEB_GENERAL},
+                         .rows = INT32_MAX,
+                         .cols = 5000};
+    batch_parser parser;
+    if (!batch_parser_init(&parser, &d))
+        skip();
+    const char *const formats[] = {"%llu %llu\n", "%llu\t%llu\r\n", "%20llu %11llu          \n"};
+    for (uint64_t round = 0; round < 300; round++) {
+        unsigned long long rows[BATCH_LINES], cols[BATCH_LINES];
+        for (uint64_t k = 0, n = round * BATCH_LINES, length = 0; k < BATCH_LINES; k++, n++) {
+            rows[k] = random_bits(7, n) >> (round % 2 ? n % 61 : 30 + n % 34);
+            cols[k] = random_bits(8, n) % 5100;
+            length += (uint64_t)snprintf(p->lines + length, TEXT_BYTES, formats[round % 3], rows[k],
+                                         cols[k]);
+        }
+        int32_t found[2][BATCH_LINES];
+        double values[BATCH_LINES];
+        batch b;
+        batch_parse(&parser, p->lines, (list_piece){0, 0, found[0], found[1], values}, &b);
+        for (int k = 0; k < BATCH_LINES; k++) {
+            bool is_inside = rows[k] - 1 < INT32_MAX && cols[k] - 1 < 5000;
+            assert_int_equal(b.doubts >> k & 1, !is_inside);
+            assert_true(!is_inside || (found[0][k] == (int32_t)rows[k] - 1 &&
+                                       found[1][k] == (int32_t)cols[k] - 1 && values[k] == 1));
+        }
     }
 }
 
 int main(void) {
-    scanner s;
-    scanner_init(&s, newlocale(LC_ALL_MASK, "C", (locale_t)0));
+    static const axeb_data column = {.format = {AXEB_ARRAY, AXEB_FIELD_REAL, AXEB_GENERAL},
+                                     .width = 1};
+    static parsers p;
+    scanner_init(&p.numbers, newlocale(LC_ALL_MASK, "C", (locale_t)0));
+    p.has_batches = batch_parser_init(&p.batches, &column);
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_prestate(random_digits_at_every_exponent, &s),
-        cmocka_unit_test_prestate(printed_doubles, &s),
-        cmocka_unit_test_prestate(numbers_near_the_midpoint_of_two_doubles, &s),
-        cmocka_unit_test_prestate(edges_of_the_range_and_of_the_syntax, &s),
+        cmocka_unit_test_prestate(random_digits_at_every_exponent, &p),
+        cmocka_unit_test_prestate(printed_doubles, &p),
+        cmocka_unit_test_prestate(numbers_near_the_midpoint_of_two_doubles, &p),
+        cmocka_unit_test_prestate(edges_of_the_range_and_of_the_syntax, &p),
+        cmocka_unit_test_prestate(batches_doubt_few_numbers_in_common_formats, &p),
+        cmocka_unit_test_prestate(batches_read_indices_of_every_length_and_doubt_those_out_of_range,
+                                  &p),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    freelocale(s.c_locale);
+    freelocale(p.numbers.c_locale);
     return failures;
 }

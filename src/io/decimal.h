@@ -68,6 +68,11 @@ static inline uint64_t leading_power(int64_t exponent) {
     return leading_product(coarse[k / POWER_STEP], five << __builtin_clzll(five), &unused);
 }
 
+/* The place of the leading bit of 10^exponent: floor(exponent log2(10)). */
+static inline int64_t leading_place(int64_t exponent) {
+    return exponent * 217706 >> 16;
+}
+
 static inline bool has_power(int64_t exponent) {
     return exponent >= LEAST_POWER && exponent <= DBL_MAX_10_EXP;
 }
@@ -78,7 +83,7 @@ static inline bool has_power(int64_t exponent) {
 static inline bool round_decimal(decimal d, uint64_t power, bool was_cut, double *value) {
     enum { SPARE = 64 - DBL_MANT_DIG, MIDPOINT = 1 << (SPARE - 1), BIAS = DBL_MAX_EXP - 1 };
     int zeros = __builtin_clzll(d.digits);
-    int64_t binary = 63 - zeros + (d.exponent * 217706 >> 16); /* floor(exponent log2(10)) */
+    int64_t binary = 63 - zeros + leading_place(d.exponent);
     uint64_t bits = leading_product(d.digits << zeros, power, &binary);
     uint64_t to_midpoint = (MIDPOINT - bits) % (1 << SPARE);
     if (to_midpoint <= (was_cut ? 25U : 6U) || binary <= -BIAS || binary >= BIAS)

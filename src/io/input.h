@@ -14,7 +14,7 @@ typedef struct line {
 } line;
 
 /* The text starts with room for a block. The slack after its end may be read. */
-enum { INPUT_BLOCK = 1 << 18, INPUT_SLACK = 32 };
+enum { INPUT_BLOCK = 1 << 18, INPUT_SLACK = 64 };
 
 struct queue;
 

@@ -5,7 +5,6 @@
 #include <math.h>
 
 #include "crew.h"
-#include "scan.h"
 
 /* A thread's part of a block. Line k of it becomes entry `first` + k of the list. */
 typedef struct part {
@@ -17,18 +16,17 @@ typedef struct part {
 
 typedef struct block {
     const market_reader *reader;
+    const block_parser *parser;
     list_piece list; /* with no room for more entries than are declared */
-    scanner numbers;
     part parts[MOST_PARTS];
 } block;
 
-/* What the loop needs, in a form that the compiler can keep in registers. */
-typedef struct rules {
-    axeb_format format;
-    int64_t rows, cols, longest_line;
-    char newline;
-    const scanner *numbers;
-} rules;
+void block_parser_init(block_parser *p, const market_reader *r) {
+    scanner_init(&p->numbers, r->in->c_locale);
+    p->has_batches = r->in->newline == '\n' && batch_parser_init(&p->batches, r->data);
+}
+
+/* ---- One line ---- */
 
 static inline bool is_gap(char c) {
     return c == ' ' || c == '\t';
@@ -53,8 +51,8 @@ static inline char *scan_gap(char *at) {
     return at && is_gap(*at) ? past_gaps(at + 1) : NULL;
 }
 
-static inline char *scan_value(const rules *f, char *at, double *value) {
-    return at ? scan_real(f->numbers, at, value) : NULL;
+static inline char *scan_value(const block *b, char *at, double *value) {
+    return at ? scan_real(&b->parser->numbers, at, value) : NULL;
 }
 
 static inline char *scan_line_end(char *at, char newline) {
@@ -63,62 +61,110 @@ static inline char *scan_line_end(char *at, char newline) {
     return at ? at + 1 : NULL;
 }
 
-static inline char *scan_entry(const rules *f, char *at, entry *e) {
+static inline char *scan_entry(const block *b, char *at, entry *e) {
+    const axeb_data *d = b->reader->data;
     at = past_gaps(at);
-    if (f->format.layout == AXEB_COORDINATE) {
-        at = scan_gap(scan_index(at, f->rows, &e->row));
-        at = at ? scan_index(at, f->cols, &e->col) : NULL;
-        if (f->format.field == AXEB_FIELD_PATTERN)
-            return scan_line_end(at, f->newline);
+    if (d->format.layout == AXEB_COORDINATE) {
+        at = scan_gap(scan_index(at, d->rows, &e->row));
+        at = at ? scan_index(at, d->cols, &e->col) : NULL;
+        if (d->format.field == AXEB_FIELD_PATTERN)
+            return at;
         at = scan_gap(at);
     }
-    at = scan_value(f, at, &e->value.re);
-    if (f->format.field == AXEB_FIELD_COMPLEX)
-        at = scan_value(f, scan_gap(at), &e->value.im);
-    if (f->format.field == AXEB_FIELD_INTEGER && e->value.re != floor(e->value.re))
-        return NULL;
-    return scan_line_end(at, f->newline);
+    at = scan_value(b, at, &e->value.re);
+    return d->format.field == AXEB_FIELD_COMPLEX ? scan_value(b, scan_gap(at), &e->value.im) : at;
 }
 
-static inline void parse_lines(block *b, int number, axeb_format format) {
-    const axeb_data *d = b->reader->data;
+/* Makes the line entry k of `to`. */
+__attribute__((flatten)) static char *parse_line(const block *b, char *text, list_piece to, int k) {
     const input *in = b->reader->in;
-    const rules f = {format, d->rows, d->cols, in->longest_line, in->newline, &b->numbers};
-    const list_piece list = b->list;
-    const int width = format.field == AXEB_FIELD_COMPLEX ? 2 : 1;
+    entry e = {.value = {1, 0}};
+    char *next = scan_line_end(scan_entry(b, text, &e), in->newline);
+    to.count = k;
+    piece_add(b->reader->data, &to, e);
+    return next && next - text <= in->longest_line ? next : NULL;
+}
+
+/* ---- Up to a batch of lines. Each step returns how many come before the first that it doubts. */
+
+static int parse_singly(const block *b, char *text, int count, list_piece to, batch *lines) {
+    lines->starts[0] = text;
+    for (int k = 0; k < count; k++)
+        if (!(lines->starts[k + 1] = parse_line(b, lines->starts[k], to, k)))
+            return k;
+    return count;
+}
+
+static int parse_lines(const block *b, char *text, int count, list_piece to, batch *lines) {
+    if (count < BATCH_LINES || !b->parser->has_batches)
+        return parse_singly(b, text, count, to, lines);
+    batch_parse(&b->parser->batches, text, to, lines);
+    if (lines->starts[count] - text > b->reader->in->longest_line)
+        return parse_singly(b, text, count, to, lines);
+    for (uint64_t doubts = lines->doubts; doubts; doubts &= doubts - 1) {
+        int k = __builtin_ctzll(doubts);
+        if (!parse_line(b, lines->starts[k], to, k))
+            return k;
+    }
+    return count;
+}
+
+static int check_whole(list_piece parsed, int count) {
+    for (int k = 0; k < count; k++)
+        if (parsed.values[k] != floor(parsed.values[k]))
+            return k;
+    return count;
+}
+
+static int check_diagonal(const axeb_data *d, list_piece parsed, int count) {
+    for (int k = 0; k < count && d->format.symmetry != AXEB_SYMMETRIC; k++)
+        if (parsed.rows[k] == parsed.cols[k] &&
+            !may_be_on_diagonal(d->format.symmetry, value_at(d->width, parsed.values, k)))
+            return k;
+    return count;
+}
+
+/* ---- A part ---- */
+
+static void note_triangles(part *p, list_piece parsed, int count) {
+    int lower = 0, upper = 0;
+    for (int k = 0; k < count; k++) {
+        lower = parsed.rows[k] > parsed.cols[k] ? k + 1 : lower;
+        upper = parsed.rows[k] < parsed.cols[k] ? k + 1 : upper;
+    }
+    p->lower = lower ? p->taken + lower : p->lower;
+    p->upper = upper ? p->taken + upper : p->upper;
+}
+
+/* Returns whether all were taken. */
+static bool take_lines(const block *b, part *p, int wanted) {
+    const axeb_data *d = b->reader->data;
+    int64_t first = p->first + p->taken;
+    list_piece to = {.values = b->list.values + first * d->width};
+    if (d->format.layout == AXEB_COORDINATE)
+        to.rows = b->list.rows + first, to.cols = b->list.cols + first;
+    batch lines;
+    int count = parse_lines(b, p->text.at, wanted, to, &lines);
+    if (d->format.field == AXEB_FIELD_INTEGER)
+        count = check_whole(to, count);
+    if (d->format.layout == AXEB_COORDINATE && d->format.symmetry != AXEB_GENERAL) {
+        count = check_diagonal(d, to, count);
+        note_triangles(p, to, count);
+    }
+    p->taken += count, p->text.at = lines.starts[count];
+    return count == wanted;
+}
+
+static void parse_part(void *job, int number) {
+    block *b = job;
     part p = b->parts[number];
-    for (int64_t most = smaller(p.lines, list.capacity - p.first); p.taken < most; p.taken++) {
-        entry e = {.value = {1, 0}};
-        char *next = scan_entry(&f, p.text.at, &e);
-        if (!next || next - p.text.at > f.longest_line)
-            break;
-        int64_t k = p.first + p.taken;
-        if (f.format.layout == AXEB_COORDINATE) {
-            if (f.format.symmetry != AXEB_GENERAL) {
-                if (e.row == e.col && !may_be_on_diagonal(f.format.symmetry, e.value))
-                    break;
-                p.lower = e.row > e.col ? p.taken + 1 : p.lower;
-                p.upper = e.row < e.col ? p.taken + 1 : p.upper;
-            }
-            list.rows[k] = (int32_t)e.row, list.cols[k] = (int32_t)e.col;
-        }
-        value_set(width, list.values, k, e.value);
-        p.text.at = next;
+    int64_t most = smaller(p.lines, b->list.capacity - p.first);
+    while (p.taken < most && take_lines(b, &p, (int)smaller(most - p.taken, BATCH_LINES))) {
     }
     b->parts[number] = p;
 }
 
-/* The commonest forms get loops of their own. */
-__attribute__((flatten)) static void parse_part(void *job, int number) {
-    block *b = job;
-    axeb_format format = b->reader->data->format;
-    if (format.layout == AXEB_COORDINATE && format.field == AXEB_FIELD_REAL)
-        parse_lines(b, number, (axeb_format){AXEB_COORDINATE, AXEB_FIELD_REAL, format.symmetry});
-    else if (format.field == AXEB_FIELD_REAL)
-        parse_lines(b, number, (axeb_format){AXEB_ARRAY, AXEB_FIELD_REAL, format.symmetry});
-    else
-        parse_lines(b, number, format);
-}
+/* ---- A block ---- */
 
 /* Sums of a byte's width let the compiler use whole vectors. */
 static void count_lines(void *job, int number) {
@@ -161,7 +207,8 @@ static bool accept_part(market_reader *r, list_piece *list, part p) {
     return p.taken == p.lines;
 }
 
-axeb_status market_take_block(market_reader *r, assembly *a, int64_t *left) {
+axeb_status market_take_block(market_reader *r, const block_parser *parser, assembly *a,
+                              int64_t *left) {
     axeb_data *d = r->data;
     *left = 0;
     /* Two rare forms are left out: one checks values by their place, and one has no columns. */
@@ -172,8 +219,7 @@ axeb_status market_take_block(market_reader *r, assembly *a, int64_t *left) {
     if (text.at == text.end)
         return AXEB_OK;
 
-    block b = {.reader = r};
-    scanner_init(&b.numbers, r->in->c_locale);
+    block b = {.reader = r, .parser = parser};
     /* A small file is read before threads would have started. */
     int parts = crew_size(d->cpu, smaller(2 * (text.end - text.at), 8 * r->header.entries));
     cut_into_parts(&b, text, parts);

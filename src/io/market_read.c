@@ -110,9 +110,11 @@ axeb_status market_refuse_sum(const market_reader *r, int64_t row, int64_t col) 
 
 /* The rest of a block, or one line that is in none, goes the careful way. */
 static axeb_status take_entries(market_reader *r, assembly *a) {
+    block_parser parser;
+    block_parser_init(&parser, r);
     while (r->count < r->header.entries) {
         int64_t before = r->count, left = 0;
-        TRY(market_take_block(r, a, &left));
+        TRY(market_take_block(r, &parser, a, &left));
         int64_t last_line = r->in->line_number + larger(left, r->count == before);
         while (r->in->line_number < last_line && r->count < r->header.entries) {
             entry e;

@@ -1,12 +1,13 @@
 /* Numbers read eight bytes at a time, so that their lengths cost few mispredicted branches. The
- * text must end in a byte that is no part of a number, with eighteen more that may be read. */
+ * text must end in a byte that is no part of a number, with seven more that may be read. */
 #ifndef AXEB_SCAN_H
 #define AXEB_SCAN_H
 
 #include <endian.h>
 #include <math.h>
 
-#include "fraction.h"
+#include "decimal.h"
+#include "number.h"
 
 #define EACH_BYTE(byte) (0x0101010101010101U * (byte))
 
@@ -61,15 +62,9 @@ static inline char *scan_unusual(const scanner *s, char *text, double *value) {
 
 /* Digits, with a point or without. NULL if none come first, or if they are too many to be exact. */
 static inline char *scan_significand(char *first, decimal *d) {
-    char *end = first;
-    if (is_digit(*first) && first[1] == '.') {
-        d->digits = (uint64_t)(*end++ - '0');
-        char *after = scan_short_fraction(first + 2, d);
-        if (after)
-            return after;
-    } else if ((end = scan_digits(first, &d->digits)) == first) {
+    char *end = scan_digits(first, &d->digits);
+    if (end == first)
         return NULL;
-    }
     int64_t count = end - first - (*first == '0');
     if (*end == '.') {
         char *fraction = end + 1;

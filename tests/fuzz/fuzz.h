@@ -45,6 +45,6 @@ typedef void fuzz_target(bytes given);
 
 fuzz_target fuzz_market, fuzz_boeing, fuzz_npy, fuzz_zip, fuzz_petsc, fuzz_table, fuzz_any;
 fuzz_target fuzz_npz, fuzz_tar, fuzz_packed, fuzz_cut, fuzz_stretched, fuzz_entries;
-fuzz_target fuzz_numbers, fuzz_generators, fuzz_options, fuzz_arguments;
+fuzz_target fuzz_numbers, fuzz_batch, fuzz_generators, fuzz_options, fuzz_arguments;
 
 #endif

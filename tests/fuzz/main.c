@@ -9,23 +9,15 @@ static const struct {
     const char *flag;
     fuzz_target *run;
 } targets[] = {
-    {"--target=market", fuzz_market},
-    {"--target=boeing", fuzz_boeing},
-    {"--target=npy", fuzz_npy},
-    {"--target=npz", fuzz_npz},
-    {"--target=zip", fuzz_zip},
-    {"--target=tar", fuzz_tar},
-    {"--target=petsc", fuzz_petsc},
-    {"--target=table", fuzz_table},
-    {"--target=any", fuzz_any},
-    {"--target=packed", fuzz_packed},
-    {"--target=cut", fuzz_cut},
-    {"--target=stretched", fuzz_stretched},
-    {"--target=entries", fuzz_entries},
-    {"--target=numbers", fuzz_numbers},
-    {"--target=generators", fuzz_generators},
-    {"--target=options", fuzz_options},
-    {"--target=arguments", fuzz_arguments},
+    {"--target=market", fuzz_market},   {"--target=boeing", fuzz_boeing},
+    {"--target=npy", fuzz_npy},         {"--target=npz", fuzz_npz},
+    {"--target=zip", fuzz_zip},         {"--target=tar", fuzz_tar},
+    {"--target=petsc", fuzz_petsc},     {"--target=table", fuzz_table},
+    {"--target=any", fuzz_any},         {"--target=packed", fuzz_packed},
+    {"--target=cut", fuzz_cut},         {"--target=stretched", fuzz_stretched},
+    {"--target=entries", fuzz_entries}, {"--target=numbers", fuzz_numbers},
+    {"--target=batch", fuzz_batch},     {"--target=generators", fuzz_generators},
+    {"--target=options", fuzz_options}, {"--target=arguments", fuzz_arguments},
 };
 
 static fuzz_target *chosen;
@@ -48,8 +40,9 @@ unsigned bytes_take(bytes *b) {
 }
 
 int LLVMFuzzerInitialize(const int *count, char ***arguments) {
-    for (size_t k = 0; k<sizeof targets / sizeof *targets && * count> 1; k++)
-        if (strcmp((*arguments)[1], targets[k].flag) == 0)
+    const char *flag = *count > 1 ? (*arguments)[1] : "";
+    for (size_t k = 0; k < sizeof targets / sizeof *targets; k++)
+        if (strcmp(flag, targets[k].flag) == 0)
             chosen = targets[k].run;
     if (!chosen) {
         fputs("The first argument must be one of\n", stderr);

@@ -152,6 +152,13 @@ def by_target():
             bytes([20, 200, 200, 40, 255, 0, 255, 1, 60, 52, 255, 1]),
         ],
         "numbers": encoded(["-1.5e-3", "+.5D+308", "9007199254740993", "0." + "123456789" * 3]),
+        "batch": [
+            b"\x001 22 -1.5e-3\n 123456789\t4  +.25D+10 \r\n7 8 9007199254740993",
+            b"\x0112 3 0.00012345678901234567 -4\n5 6 1e5 2.",
+            b"\x022147483647 12345678\n1 1\r",
+            b"\x031.1875607162844659e-01\n-7",
+            b"\x041 2\n 3e4  5e-6",
+        ],
         "generators": encoded(f"gen:{kind}" for kind in kinds.split()),
         "options": encoded(options),
         "arguments": encoded(command.replace(" ", "\0") for command in commands),

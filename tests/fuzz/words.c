@@ -1,12 +1,13 @@
-/* The targets that parse a few words: numbers, generated problems and options. */
+/* The targets that parse a few words: numbers, entries, generated problems and options. */
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "data.h"
+#include "batch.h"
+#include "context.h"
 #include "fuzz.h"
-#include "input.h"
 #include "options.h"
 #include "scan.h"
+#include "token.h"
 
 static bool are_same(double a, double b) {
     return a == b && signbit(a) == signbit(b);
@@ -49,6 +50,59 @@ void fuzz_numbers(bytes given) {
     memcpy(&found, text.at, sizeof found);
     check_printing(isfinite(expected) ? expected : 0);
     check_printing(isfinite(found) ? found : 0);
+    free(text.at);
+}
+
+/* The careful reader must find the same entry. */
+static void check_line(const axeb_data *d, line l, list_piece found, int k) {
+    static input in = {.name = "line"};
+    in.arena.heap = &context->host;
+    in.c_locale = in.c_locale ? in.c_locale : newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    *l.end = '\0';
+    for (int n = 0; n < 2 && d->format.layout == AXEB_COORDINATE; n++) {
+        int64_t index = 0;
+        CHECK(take_whole(&in, &l, "index", &index) == AXEB_OK);
+        CHECK(index > 0 && index <= d->rows && index - 1 == (n ? found.cols : found.rows)[k]);
+    }
+    for (int n = 0; n < d->width; n++) {
+        double value = 1;
+        if (d->format.field != AXEB_FIELD_PATTERN)
+            CHECK(take_real(&in, &l, "value", &value) == AXEB_OK);
+        CHECK(are_same(value, found.values[k * d->width + n]));
+    }
+    CHECK(line_is_done(&l));
+}
+
+/* The first byte gives the form and the size. The other lines are repeated to fill a batch. */
+void fuzz_batch(bytes given) {
+    static const axeb_field fields[] = {AXEB_FIELD_REAL, AXEB_FIELD_COMPLEX, AXEB_FIELD_PATTERN};
+    unsigned form = bytes_take(&given);
+    axeb_data d = {.format = {form % 5 < 3 ? AXEB_COORDINATE : AXEB_ARRAY, fields[form % 5 % 3]}};
+    d.width = d.format.field == AXEB_FIELD_COMPLEX ? 2 : 1;
+    d.rows = d.cols = INT32_MAX >> form / 5 % 31;
+    batch_parser parser;
+    if (!batch_parser_init(&parser, &d))
+        return;
+    bytes text = {0};
+    size_t ends[BATCH_LINES], at = 0;
+    for (int k = 0; k < BATCH_LINES; k++) {
+        const char *stop = memchr(given.at + at, '\n', given.count - at);
+        bytes_add(&text, given.at + at, stop ? (size_t)(stop - given.at) - at : given.count - at);
+        ends[k] = text.count, at = stop ? (size_t)(stop - given.at) + 1 : 0;
+        bytes_add(&text, "\n", 1);
+    }
+    bytes_add(&text, (char[INPUT_SLACK]){0}, INPUT_SLACK - 1);
+
+    int32_t rows[BATCH_LINES], cols[BATCH_LINES];
+    double values[2 * BATCH_LINES];
+    list_piece found = {.rows = rows, .cols = cols, .values = values};
+    batch b;
+    batch_parse(&parser, text.at, found, &b);
+    for (int k = 0; k < BATCH_LINES; k++) {
+        CHECK(b.starts[k + 1] == text.at + ends[k] + 1);
+        if (!(b.doubts >> k & 1))
+            check_line(&d, (line){b.starts[k], text.at + ends[k]}, found, k);
+    }
     free(text.at);
 }
 
