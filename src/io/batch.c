@@ -28,8 +28,17 @@ WIDE static inline quad load(const void *from) {
     return _mm256_loadu_si256(from);
 }
 
+WIDE static inline uint64_t bit_for_each_byte(quad marks) {
+    return (uint32_t)_mm256_movemask_epi8(marks);
+}
+
 WIDE static inline bool any(quad holds) {
-    return _mm256_movemask_epi8(holds) != 0;
+    return bit_for_each_byte(holds) != 0;
+}
+
+/* Among 32 bytes. */
+WIDE static inline uint64_t places_of(char c, const char *text) {
+    return bit_for_each_byte(_mm256_cmpeq_epi8(load(text), _mm256_set1_epi8(c)));
 }
 
 WIDE static inline __m128i two_words(const void *first, const void *second) {
@@ -81,7 +90,7 @@ WIDE static inline quad value_of_first(quad text, quad count) {
 /* Returns the text that follows. */
 WIDE static inline quad pass_gaps(char **at) {
     quad text = peek(at);
-    while (__builtin_expect(_mm256_movemask_epi8(gaps_in(text)) & 0x01010101, false)) {
+    while (__builtin_expect(bit_for_each_byte(gaps_in(text)) & 0x01010101, false)) {
         advance(at, count_leading(gaps_in(text)));
         text = peek(at);
     }
@@ -97,15 +106,11 @@ WIDE static inline quad pass_field(char **at, quad length, quad after) {
 
 /* ---- Lines and indices ---- */
 
-WIDE static inline uint64_t breaks_in(const char *text) {
-    return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(load(text), _mm256_set1_epi8('\n')));
-}
-
 /* Starts are written four at a time, whether or not there are so many, which saves a branch. */
 WIDE static void find_lines(char *text, char **starts) {
     starts[0] = text;
     for (char **next = starts + 1; next <= starts + BATCH_LINES; text += 64) {
-        uint64_t breaks = breaks_in(text) | breaks_in(text + 32) << 32;
+        uint64_t breaks = places_of('\n', text) | places_of('\n', text + 32) << 32;
         char **to = next;
         next += __builtin_popcountll(breaks);
         do
@@ -150,9 +155,9 @@ WIDE static uint64_t end_lines(cursors *c, char *const *starts) {
 
 /* Each is padded with zeros to MOST_DIGITS. */
 typedef struct significands {
-    quad digits[BATCH_LINES];   /* as text, without the point */
-    int64_t whole[BATCH_LINES]; /* the digits before the point */
-    int64_t signs[BATCH_LINES]; /* 1 for a minus */
+    quad signs[BATCH_LINES / LANES]; /* as a double has them */
+    quad digits[BATCH_LINES];        /* as text, without the point */
+    int64_t whole[BATCH_LINES];      /* the digits before the point */
 } significands;
 
 WIDE static inline quad first_bytes(uint64_t count) {
@@ -160,17 +165,21 @@ WIDE static inline quad first_bytes(uint64_t count) {
     return load((const char *)edge + sizeof(quad) - count);
 }
 
+WIDE static void take_signs(cursors *c, significands *s) {
+    for (int k = 0; k < BATCH_LINES; k += LANES) {
+        quad first = pass_gaps(c->at + k) & 0xff, is_minus = first == '-';
+        s->signs[k / LANES] = is_minus & INT64_MIN;
+        advance(c->at + k, -(is_minus | (first == '+')));
+    }
+}
+
 /* A significand fills a vector by itself. */
 WIDE static void take_significands(cursors *c, significands *s) {
     for (int k = 0; k < BATCH_LINES; k++) {
         char *at = c->at[k];
-        while (__builtin_expect(*at <= ' ', false) && (*at == ' ' || *at == '\t'))
-            at++;
-        s->signs[k] = *at == '-';
-        at += ((*at - '+') & ~('-' - '+')) == 0;
-        uint64_t stops = ~(uint64_t)(uint32_t)_mm256_movemask_epi8(digits_in(load(at)));
-        uint64_t whole = _tzcnt_u64(stops), has_point = at[whole] == '.';
-        uint64_t length = _tzcnt_u64(stops & (stops - has_point)), count = length - has_point;
+        uint64_t stops = ~bit_for_each_byte(digits_in(load(at)));
+        uint64_t point = places_of('.', at) & stops & -stops, whole = _tzcnt_u64(stops);
+        uint64_t length = _tzcnt_u64(stops ^ point), count = length - (point != 0);
         if (__builtin_expect(count - 1 >= MOST_DIGITS, false))
             c->doubts[k / LANES][k % LANES] = -1, count = 0;
         quad text = _mm256_blendv_epi8(load(at + 1), load(at), first_bytes(whole));
@@ -238,6 +247,7 @@ WIDE static inline precise powers_at(const batch_parser *p, const int64_t *place
 WIDE static void take_values(const batch_parser *p, cursors *c, double *values) {
     const int64_t width = p->data->width;
     significands s;
+    take_signs(c, &s);
     take_significands(c, &s);
     take_exponents(c, s.whole);
     for (int k = 0; k < BATCH_LINES; k += LANES) {
@@ -246,7 +256,7 @@ WIDE static void take_values(const batch_parser *p, cursors *c, double *values) 
         __m256d tail = _mm256_fmadd_pd(digits.head, power.tail, x.tail), margin = x.head * 0x1p-61;
         __m256d value = x.head + (tail + margin);
         c->doubts[k / LANES] |= (quad)(value != x.head + (tail - margin));
-        value = (__m256d)((quad)value | _mm256_slli_epi64(load(s.signs + k), 63));
+        value = (__m256d)((quad)value | s.signs[k / LANES]);
         for (int lane = 0; lane < LANES; lane++)
             values[(k + lane) * width] = value[lane];
     }
