@@ -26,7 +26,7 @@ const char *file_doubt_text(file_doubt doubt);
 /* Holds the sparse form, the dense form or both. */
 struct axeb_data {
     arena arena;
-    struct queue *cpu; /* lends its threads to a generator */
+    struct queue *cpu; /* lends its threads; may be NULL */
     axeb_format format;
     int64_t rows, cols;
     int width; /* doubles in a value: 1, or 2 if complex */
@@ -64,6 +64,11 @@ static inline scalar value_mirrored(axeb_symmetry symmetry, scalar value) {
     if (symmetry == AXEB_SKEW_SYMMETRIC)
         return (scalar){-value.re, -value.im};
     return symmetry == AXEB_HERMITIAN ? (scalar){value.re, -value.im} : value;
+}
+
+static inline bool may_be_on_diagonal(axeb_symmetry symmetry, scalar value) {
+    return symmetry == AXEB_SKEW_SYMMETRIC ? value_is_zero(value)
+                                           : symmetry != AXEB_HERMITIAN || value.im == 0;
 }
 
 /* The first row of column j that a file of this symmetry stores. */

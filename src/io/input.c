@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,6 +14,11 @@
 void input_blame_line(const input *in, int64_t line_number) {
     message *m = in->arena.heap->message;
     message_set(m, "%s:%lld: %s", in->name, (long long)larger(line_number, 1), m->text);
+}
+
+void input_blame(const input *in) {
+    message *m = in->arena.heap->message;
+    message_set(m, "%s: %s", in->name, m->text);
 }
 
 /* A pipe may stay empty for ever, so the watcher hears of it at intervals. It also hears once more
@@ -253,6 +257,10 @@ axeb_status input_skip(input *in, int64_t wanted, int64_t *got) {
     return take_bytes(in, NULL, wanted, got);
 }
 
+axeb_status input_skip_rest(input *in) {
+    return input_skip(in, INT64_MAX, &(int64_t){0});
+}
+
 /* ---- Lines ---- */
 
 /* Only a comment may be too long, and all but its mark may then be dropped. */
@@ -324,25 +332,4 @@ axeb_status input_block(input *in, queue *cpu, int64_t most, line *lines) {
     char *last = memrchr(in->next, in->newline, (size_t)(in->end - in->next));
     *lines = (line){in->next, last ? last + 1 : in->next};
     return AXEB_OK;
-}
-
-word quote(line l) {
-    word w = {{0}};
-    size_t length = 0;
-    for (; l.at < l.end && sizeof w.text - length >= sizeof "\\xff..."; l.at++) {
-        unsigned char c = *l.at == '\t' ? ' ' : (unsigned char)*l.at;
-        length += (size_t)snprintf(w.text + length, sizeof w.text - length,
-                                   c >= ' ' && c <= '~' ? "%c" : "\\x%02x", c);
-    }
-    if (l.at < l.end)
-        memcpy(w.text + length, "...", sizeof "...");
-    return w;
-}
-
-word take_word(line *l) {
-    skip_blanks(l);
-    char *start = l->at;
-    while (l->at < l->end && !is_blank(*l->at))
-        l->at++;
-    return quote((line){start, l->at});
 }

@@ -6,12 +6,8 @@
 #include <stdbool.h>
 
 #include "decode.h"
+#include "line.h"
 #include "system_io.h"
-
-/* What is left of a line. A NUL follows it, and others may lie within it. */
-typedef struct line {
-    char *at, *end;
-} line;
 
 /* The text starts with room for a block. The slack after its end may be read. */
 enum { INPUT_BLOCK = 1 << 18, INPUT_SLACK = 64 };
@@ -61,12 +57,18 @@ axeb_status input_peek(input *in, line *ahead);
 axeb_status input_bytes(input *in, void *bytes, size_t wanted, size_t *got);
 axeb_status input_skip(input *in, int64_t wanted, int64_t *got);
 
+/* Reads to the end, so that a checksum there is verified. */
+axeb_status input_skip_rest(input *in);
+
 /* The next line with all its blanks, but without its LF, CRLF or CR. It is valid until the next
  * call. After the last one, l->at is NULL. */
 axeb_status input_raw_line(input *in, line *l);
 
 /* The same for the next line that is not blank, from its first word. */
 axeb_status input_line(input *in, line *l);
+
+/* As input_line(), passing over comments. */
+axeb_status input_data_line(input *in, line *l);
 
 /* Shows the whole lines among the next bytes, without taking them. It reads from a block up to
  * `most` bytes, with the queue's threads where it can. */
@@ -81,45 +83,18 @@ int64_t input_position(const input *in);
 axeb_status input_seek(input *in, int64_t position);
 axeb_status input_open_at(input *in, const input *first, int64_t position);
 
-/* As input_line(), passing over comments. */
-axeb_status input_data_line(input *in, line *l);
-
 /* Fails with "NAME:LINE: " and the cause. */
 #define REFUSE_AT(in, line_number, ...)                                                            \
     (message_set((in)->arena.heap->message, __VA_ARGS__), input_blame_line(in, line_number),       \
      AXEB_BAD_FILE)
 #define REFUSE(in, ...) REFUSE_AT(in, (in)->line_number, __VA_ARGS__)
 
+/* Fails with "NAME: " and the cause, for a file that has no lines. */
+#define REJECT(in, ...)                                                                            \
+    (message_set((in)->arena.heap->message, __VA_ARGS__), input_blame(in), AXEB_BAD_FILE)
+
+/* These put the place before the message. */
 void input_blame_line(const input *in, int64_t line_number);
-
-/* Bytes beyond ASCII count as letters. */
-static inline bool is_letter(char c) {
-    return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || (c & 0x80);
-}
-
-static inline bool is_blank(char c) {
-    return c == ' ' || (c >= '\t' && c <= '\r');
-}
-
-static inline void skip_blanks(line *l) {
-    while (is_blank(*l->at))
-        l->at++;
-}
-
-/* Whether only blanks and a comment are left. */
-static inline bool line_is_done(line *l) {
-    skip_blanks(l);
-    return l->at == l->end || *l->at == '%';
-}
-
-/* A word that a message can quote: shortened, and with invisible bytes spelled out. */
-typedef struct word {
-    char text[40];
-} word;
-
-word quote(line l);
-
-/* Takes the next word, which is empty at the end of the line. */
-word take_word(line *l);
+void input_blame(const input *in);
 
 #endif

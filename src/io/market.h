@@ -14,6 +14,9 @@ const char *market_symmetry_name(int symmetry);
 /* Why the format has no such combination, or NULL if it has. */
 const char *market_conflict(axeb_format format);
 
+/* Refuses a value that the diagonal cannot have with that symmetry. */
+axeb_status market_check_diagonal(const input *in, axeb_symmetry symmetry, scalar value);
+
 /* Whether what input_peek() shows has a banner, even a damaged one. */
 bool market_is_meant(line ahead);
 

@@ -1,5 +1,4 @@
-/* The quick way through a Matrix Market file: blocks of plain entries, parsed by several threads.
- */
+/* The quick way through a Matrix Market file: blocks of plain lines, shared among threads. */
 #ifndef AXEB_MARKET_BLOCK_H
 #define AXEB_MARKET_BLOCK_H
 

@@ -1,9 +1,5 @@
 #include "market_cut.h"
 
-#include <string.h>
-
-#include "number.h"
-
 enum { LEAST_DECIMALS = 5, LEAST_LINES = 2, MOST_LINES = 32 };
 
 static int64_t drop_digits(line *l) {
@@ -14,7 +10,7 @@ static int64_t drop_digits(line *l) {
 }
 
 static bool drop_one_of(line *l, const char *set) {
-    return l->end > l->at && *--l->end && strchr(set, *l->end);
+    return l->end > l->at && is_one_of(*--l->end, set);
 }
 
 bool ends_in_fixed_form(line l) {
@@ -29,9 +25,7 @@ bool lines_have_fixed_form(line ahead, char newline) {
     for (char *stop = NULL; lines < MOST_LINES; lines++, ahead.at = stop + 1) {
         if (!(stop = memchr(ahead.at, newline, (size_t)(ahead.end - ahead.at))))
             break;
-        line l = {ahead.at, stop};
-        while (l.end > l.at && is_blank(l.end[-1]))
-            l.end--;
+        line l = without_final_blanks((line){ahead.at, stop});
         if (!ends_in_fixed_form(l))
             return false;
         has_small_exponent |= !is_digit(l.end[-3]) && l.end[-2] == '0' && l.end[-1] <= '4';

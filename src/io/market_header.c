@@ -155,7 +155,7 @@ static axeb_status read_sizes(input *in, axeb_data *d, market_header *header) {
     return AXEB_OK;
 }
 
-axeb_status read_header(input *in, axeb_data *d, market_header *header) {
+axeb_status market_read_header(input *in, axeb_data *d, market_header *header) {
     TRY(read_banner(in, &d->format, &header->is_vector));
     d->width = d->format.field == AXEB_FIELD_COMPLEX ? 2 : 1;
     TRY(read_sizes(in, d, header));

@@ -12,6 +12,6 @@ typedef struct market_header {
 } market_header;
 
 /* Also sets the matrix's format, sizes and width. */
-axeb_status read_header(input *in, axeb_data *d, market_header *header);
+axeb_status market_read_header(input *in, axeb_data *d, market_header *header);
 
 #endif

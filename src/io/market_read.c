@@ -46,16 +46,18 @@ static axeb_status take_value(market_reader *r, line *l, scalar *value) {
     return AXEB_OK;
 }
 
+axeb_status market_check_diagonal(const input *in, axeb_symmetry symmetry, scalar value) {
+    if (may_be_on_diagonal(symmetry, value))
+        return AXEB_OK;
+    return REFUSE(in, "the diagonal of a %s matrix must be %s", market_symmetry_name((int)symmetry),
+                  symmetry == AXEB_HERMITIAN ? "real" : "zero");
+}
+
 /* Either triangle stands for the whole. With both, mirroring could double entries or not. */
 static axeb_status check_symmetry(market_reader *r, entry e) {
     axeb_symmetry symmetry = r->data->format.symmetry;
-    if (e.row == e.col) {
-        if (may_be_on_diagonal(symmetry, e.value))
-            return AXEB_OK;
-        return REFUSE(r->in, "the diagonal of a %s matrix must be %s",
-                      market_symmetry_name((int)symmetry),
-                      symmetry == AXEB_HERMITIAN ? "real" : "zero");
-    }
+    if (e.row == e.col)
+        return market_check_diagonal(r->in, symmetry, e.value);
     *(e.row > e.col ? &r->lower_line : &r->upper_line) = r->in->line_number;
     if (r->lower_line && r->upper_line)
         return REFUSE(r->in,
@@ -139,7 +141,7 @@ static axeb_status fill(market_reader *r) {
 
 axeb_status market_open(market_reader *r, axeb_data *d, input *in) {
     *r = (market_reader){.in = in, .data = d};
-    TRY(read_header(in, d, &r->header));
+    TRY(market_read_header(in, d, &r->header));
     r->next.row = first_stored_row(d->format.symmetry, 0);
     line ahead;
     TRY(input_peek(in, &ahead));

@@ -14,11 +14,6 @@ typedef struct market_reader {
     bool has_fixed_form;            /* in its first values */
 } market_reader;
 
-static inline bool may_be_on_diagonal(axeb_symmetry symmetry, scalar value) {
-    return symmetry == AXEB_SKEW_SYMMETRIC ? value_is_zero(value)
-                                           : symmetry != AXEB_HERMITIAN || value.im == 0;
-}
-
 /* Gives an empty matrix its format and sizes. */
 axeb_status market_open(market_reader *r, axeb_data *d, input *in);
 

@@ -40,7 +40,7 @@ static char *take_digits(char *text, reading *r) {
 
 /* strtod() knows no D, so an E stands in for it meanwhile. */
 static double parse_slowly(char *text, char *letter, const char *end, locale_t c_locale) {
-    if (letter == end)
+    if (letter == end || (*letter | 0x20) == 'e')
         return strtod_l(text, NULL, c_locale);
     char written = *letter;
     *letter = 'E';

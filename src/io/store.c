@@ -2,7 +2,7 @@
 
 #include "binary/numpy_write.h"
 #include "market.h"
-#include "table_write.h"
+#include "table.h"
 
 /* From 2^53 on, a double may already be a rounded integer. */
 static bool fits_field(const axeb_data *d, entry e) {

@@ -7,20 +7,11 @@
 
 static const char digits[] = "0123456789";
 
-static bool starts_with(line l, const char *bytes) {
-    size_t count = strlen(bytes);
-    return (size_t)(l.end - l.at) >= count && memcmp(l.at, bytes, count) == 0;
-}
-
-static bool is_among(char c, const char *set) {
-    return c && strchr(set, c);
-}
-
 bool starts_with_error_value(const char *text) {
     if (*text++ != '#')
         return false;
     size_t length = strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
-    return (length >= 3 && is_among(text[length], "!?")) ||
+    return (length >= 3 && is_one_of(text[length], "!?")) ||
            (length == 3 && strncmp(text, "N/A", 3) == 0) ||
            (length == 2 && strncmp(text, "NV", 2) == 0);
 }
@@ -29,11 +20,10 @@ bool starts_with_error_value(const char *text) {
 
 static line trimmed(line l) {
     static const char no_break_space[] = "\xc2\xa0";
-    while (l.at < l.end && (is_blank(*l.at) || starts_with(l, no_break_space)))
+    while (l.at < l.end && (is_blank(*l.at) || BEGINS_WITH(l, no_break_space)))
         l.at += is_blank(*l.at) ? 1 : 2;
-    while (l.at < l.end && is_blank(l.end[-1]))
-        l.end--;
-    while (l.end - l.at >= 2 && starts_with((line){l.end - 2, l.end}, no_break_space))
+    l = without_final_blanks(l);
+    while (l.end - l.at >= 2 && memcmp(l.end - 2, no_break_space, 2) == 0)
         l.end -= 2;
     return l;
 }
@@ -58,7 +48,7 @@ static char *end_of_word(line l) {
             l.at++;
         line next = l;
         skip_blanks(&next);
-        if (!is_among(*next.at, "+-") || !is_blank(next.at[1]))
+        if (!is_one_of(*next.at, "+-") || !is_blank(next.at[1]))
             return l.at;
         l.at = next.at + 1;
         skip_blanks(&l);
@@ -97,10 +87,10 @@ static bool respell(line l, spelling *s) {
     size_t length = 0;
     for (; l.at < l.end && *l.at && length < sizeof s->text - 1; length++, l.at++) {
         s->text[length] = *l.at;
-        if (l.end - l.at >= 3 && starts_with(l, "\xef\xbc")) /* the full-width forms of ! to _ */
+        if (l.end - l.at >= 3 && BEGINS_WITH(l, "\xef\xbc")) /* the full-width forms of ! to _ */
             l.at += 2, s->text[length] = (char)(' ' + (*l.at & 0x3f));
         for (size_t k = 0; (*l.at & 0x80) && k < sizeof twins / sizeof *twins; k++)
-            if (starts_with(l, twins[k].from)) {
+            if (begins_with(l, twins[k].from, strlen(twins[k].from))) {
                 s->text[length] = twins[k].to, l.at += strlen(twins[k].from) - 1;
                 break;
             }
@@ -115,16 +105,16 @@ static char *past_blanks(char *text) {
 
 /* What follows a first number: nothing, "j", "+2j", " - 2i", or an older NumPy's "+-2j". */
 static char *parse_imaginary(char *at, locale_t c_locale, cell *c) {
-    if (is_among(*at, "ij")) {
+    if (is_one_of(*at, "ij")) {
         c->value = (scalar){0, c->value.re}, c->is_complex = true;
         return at + 1;
     }
     char *sign = past_blanks(at);
-    if (!is_among(*sign, "+-"))
+    if (!is_one_of(*sign, "+-"))
         return at;
     at = parse_real(past_blanks(sign + 1), c_locale, &c->value.im);
     c->value.im *= *sign == '-' ? -1 : 1, c->is_complex = true;
-    return at && is_among(*at, "ij") ? at + 1 : NULL;
+    return at && is_one_of(*at, "ij") ? at + 1 : NULL;
 }
 
 /* Brackets are for complex numbers only: an accountant's (5) is negative. */
@@ -162,15 +152,15 @@ static bool is_missing(const char *text, locale_t c_locale) {
 }
 
 static bool is_grouped(const char *text) {
-    const char *at = text + is_among(*text, "+-");
+    const char *at = text + is_one_of(*text, "+-");
     size_t first = strspn(at, digits);
-    if (first < 1 || first > 3 || *at == '0' || !is_among(at[first], ".,' "))
+    if (first < 1 || first > 3 || *at == '0' || !is_one_of(at[first], ".,' "))
         return false;
     at += first;
     const char *start = at;
     while (*at == *start && strspn(at + 1, digits) == 3)
         at += 4;
-    if (at > start && *at != *start && is_among(*at, ".,"))
+    if (at > start && *at != *start && is_one_of(*at, ".,"))
         at += 1 + strspn(at + 1, digits);
     return at > start && !*at;
 }
@@ -181,17 +171,28 @@ static bool resembles_number(const char *text) {
     for (const char *at = text; *at; at++) {
         figures += is_digit(*at);
         bool is_exponent =
-            at > text && is_digit(at[-1]) && is_among(*at, "eE") && is_among(at[1], "+-");
+            at > text && is_digit(at[-1]) && is_one_of(*at, "eE") && is_one_of(at[1], "+-");
         others +=
-            !is_digit(*at) && !is_exponent && !is_among(*at, "+-.,' ") && (*at & 0xc0) != 0x80;
+            !is_digit(*at) && !is_exponent && !is_one_of(*at, "+-.,' ") && (*at & 0xc0) != 0x80;
     }
     if (figures == 0)
         return false;
-    if (is_digit(*text) || is_among(*text, "+-.,('"))
+    if (is_digit(*text) || is_one_of(*text, "+-.,('"))
         return others <= 3;
     bool has_mark = strpbrk(text, ".,");
     return others == 1 &&
-           (has_mark || !is_letter(*text) || (is_among(*text, "OolI") && figures > 1));
+           (has_mark || !is_letter(*text) || (is_one_of(*text, "OolI") && figures > 1));
+}
+
+static cell_kind classify_other(line text, locale_t c_locale) {
+    spelling s;
+    if (!respell(text, &s))
+        return CELL_TEXT;
+    if (is_missing(s.text, c_locale))
+        return CELL_MISSING;
+    if (is_grouped(s.text))
+        return CELL_GROUPED;
+    return resembles_number(s.text) ? CELL_MISTYPED : CELL_TEXT;
 }
 
 static cell_kind classify(cell *c, locale_t c_locale) {
@@ -201,11 +202,7 @@ static cell_kind classify(cell *c, locale_t c_locale) {
     if (parse_real(c->text.at, c_locale, &c->value.re) == c->text.end)
         c->mark = memchr(c->text.at, '.', (size_t)(c->text.end - c->text.at)) ? '.' : 0;
     else if (!respell(c->text, &s) || !parse_with_either_mark(&s, c_locale, c))
-        return !respell(c->text, &s)          ? CELL_TEXT
-               : is_missing(s.text, c_locale) ? CELL_MISSING
-               : is_grouped(s.text)           ? CELL_GROUPED
-               : resembles_number(s.text)     ? CELL_MISTYPED
-                                              : CELL_TEXT;
+        return classify_other(c->text, c_locale);
     return isfinite(c->value.re) && isfinite(c->value.im) ? CELL_NUMBER : CELL_MISSING;
 }
 

@@ -1,18 +1,17 @@
-#include <string.h>
+#include "table_lines.h"
 
-#include "table_head.h"
+#include "table_cell.h"
 
 /* Octave saves other kinds of matrix as lists, which would pass for a table. */
 static axeb_status check_comment(table_lines *lines, line l) {
-    static const char name[] = "# name: ", type[] = "# type: ";
-    if (strncmp(l.at, name, strlen(name)) == 0 && ++lines->variables > 1)
+    static const char *const lists[] = {"sparse", "diagonal", "permutation", "range"};
+    if (BEGINS_WITH(l, "# name: ") && ++lines->variables > 1)
         return REFUSE(lines->in, "a second variable starts here; save only one in the file");
-    if (lines->variables && strncmp(l.at, type, strlen(type)) == 0)
-        for (const char *const *kind =
-                 (const char *const[]){"sparse", "diagonal", "permutation", "range", NULL};
-             *kind; kind++)
-            if (strstr(l.at, *kind))
-                return REFUSE(lines->in, "Octave's %s form is not a table; save full(A)", *kind);
+    if (!lines->variables || !BEGINS_WITH(l, "# type: "))
+        return AXEB_OK;
+    for (size_t k = 0; k < sizeof lists / sizeof *lists; k++)
+        if (strstr(l.at, lists[k]))
+            return REFUSE(lines->in, "Octave's %s form is not a table; save full(A)", lists[k]);
     return AXEB_OK;
 }
 

@@ -186,8 +186,7 @@ static bool is_expected_height(const table *t, int64_t rows) {
     return length ? rows == length : rows == t->head.cols && rows > 1;
 }
 
-/* A single column and a table with blanks are seldom from pandas, so they need more to be doubted.
- */
+/* A single column and a table with blanks are seldom from pandas, so they are doubted less. */
 static axeb_status settle_first_row(table *t) {
     axeb_data *d = t->data;
     bool stands_out = !t->has_integers;

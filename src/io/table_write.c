@@ -1,8 +1,7 @@
-#include "table_write.h"
-
 #include <string.h>
 
 #include "number.h"
+#include "table.h"
 
 /* With a point in every number, "1.0,5.0" cannot be taken for one with a decimal comma. */
 static void put_real(output *out, double value) {

@@ -2,7 +2,6 @@
  * shortest name so far is held as the matrix, and a fault in it counts only if it stays. */
 #include "problem.h"
 
-#include "binary/numbers.h"
 #include "source.h"
 #include "tar.h"
 

@@ -1,7 +1,6 @@
 #include "tar.h"
 
 #include "binary/numbers.h"
-#include "number.h"
 #include "span.h"
 
 enum { BLOCK = 512 };
@@ -52,13 +51,6 @@ axeb_status tar_leave(input *archive, const tar_member *member, int64_t left) {
                         : AXEB_OK;
 }
 
-static int64_t take_decimal(line *l) {
-    int64_t value = 0;
-    for (; l->at < l->end && is_digit(*l->at) && value < INT64_MAX / 100; l->at++)
-        value = 10 * value + (*l->at - '0');
-    return value;
-}
-
 /* Each record is "LENGTH KEY=VALUE\n". */
 static void read_pax_records(const input *archive, line all, tar_member *next) {
     while (all.at < all.end) {
@@ -103,13 +95,12 @@ static tar_member member_of(const input *archive, const tar_header *h) {
 /* A block of zeros ends the archive. */
 static axeb_status read_member_header(input *archive, tar_header *h, bool *found) {
     size_t got = 0;
-    int64_t skipped = 0;
     TRY(input_bytes(archive, h, BLOCK, &got));
     if (got < BLOCK)
         return REJECT(archive, "the tar archive is cut short between two members");
     *found = memcmp(h, &(tar_header){.type = 0}, BLOCK) != 0;
     if (!*found)
-        return skip_rest(archive, &skipped);
+        return input_skip_rest(archive);
     return is_sound(h) ? AXEB_OK
                        : REJECT(archive, "a header in the tar archive fails its checksum");
 }

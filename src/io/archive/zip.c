@@ -68,7 +68,6 @@ static bool is_whole_directory(line ahead) {
 
 axeb_status zip_next(zip_member *z, input *archive, bool *found) {
     line ahead;
-    int64_t skipped = 0;
     *z = (zip_member){.arena = {.heap = archive->arena.heap}, .archive = archive};
     TRY(input_peek(archive, &ahead));
     *found = BEGINS_WITH(ahead, ZIP_MEMBER);
@@ -76,7 +75,7 @@ axeb_status zip_next(zip_member *z, input *archive, bool *found) {
         return read_member_header(z, ahead);
     if (!is_whole_directory(ahead))
         return REJECT(archive, "the zip archive is cut short or damaged after its last member");
-    return skip_rest(archive, &skipped);
+    return input_skip_rest(archive);
 }
 
 static axeb_status copy_some(zip_member *z, void *bytes, size_t wanted, size_t *got) {

@@ -18,7 +18,7 @@ axeb_status filling_begin(filling *f, axeb_layout layout, int64_t rows, int64_t 
     d->format = (axeb_format){layout, field_of(&f->values), AXEB_GENERAL};
     d->width = d->format.field == AXEB_FIELD_COMPLEX ? 2 : 1;
     if (!data_set_sizes(d, rows, cols, f->values.count))
-        return blame_file(f->in), AXEB_BAD_FILE;
+        return input_blame(f->in), AXEB_BAD_FILE;
     f->assembly.expected = f->values.count, f->assembly.likely = input_length(f->in) / PACKED_ENTRY;
     if (layout == AXEB_ARRAY || !f->values.bytes)
         return AXEB_OK;

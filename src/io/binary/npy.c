@@ -18,11 +18,10 @@ static line value_of(line header, const char *key) {
     return value;
 }
 
-static bool take_count(const char **at, const char *end, int64_t *count) {
-    const char *first = *at;
-    for (*count = 0; *at < end && is_digit(**at) && *count < INT64_MAX / 100; ++*at)
-        *count = 10 * *count + (**at - '0');
-    return *at > first && (*at == end || !is_digit(**at));
+static bool take_count(line *l, int64_t *count) {
+    const char *first = l->at;
+    *count = take_decimal(l);
+    return l->at > first && (l->at == l->end || !is_digit(*l->at));
 }
 
 /* A type is spelled like '<f8'. */
@@ -35,14 +34,14 @@ static axeb_status parse_type(npy_array *array, line value, const input *in) {
             break;
         array->type[length++] = *c;
     }
-    const char *at = array->type + strspn(array->type, "<>|=");
+    line type = {array->type + strspn(array->type, "<>|="), array->type + length};
     numbers *items = &array->items;
     items->big_endian = array->type[0] == '>';
-    items->kind = *at++;
+    items->kind = *type.at++;
     if (items->kind == 'O')
         return REJECT(in, "the array holds Python objects; save a sparse matrix with "
                           "scipy.sparse.save_npz, and anything else as an array of numbers");
-    if (!items->kind || !take_count(&at, array->type + length, &items->size))
+    if (!items->kind || !take_count(&type, &items->size))
         return REJECT(in, "the header has no type such as 'descr': '<f8'");
     items->size *= items->kind == 'U' ? 4 : 1;
     return AXEB_OK;
@@ -56,12 +55,12 @@ static bool parse_shape(npy_array *array, line value) {
         array->shape[k] = 1;
     if (!BEGINS_WITH(value, "("))
         return false;
-    for (const char *at = value.at + 1;; array->axes++) {
-        while (at < value.end && (*at == ',' || *at == 'L' || is_blank(*at)))
-            at++;
-        if (at < value.end && *at == ')')
+    for (value.at++;; array->axes++) {
+        while (value.at < value.end && (is_one_of(*value.at, ",L") || is_blank(*value.at)))
+            value.at++;
+        if (BEGINS_WITH(value, ")"))
             return true;
-        if (!take_count(&at, value.end, &length) || __builtin_mul_overflow(*count, length, count))
+        if (!take_count(&value, &length) || __builtin_mul_overflow(*count, length, count))
             return false;
         if (array->axes < NPY_AXES)
             array->shape[array->axes] = length;

@@ -7,11 +7,6 @@
 
 enum { FIRST_BYTES = 1 << 16, GROWTH = 4 };
 
-void blame_file(const input *in) {
-    message *m = in->arena.heap->message;
-    message_set(m, "%s: %s", in->name, m->text);
-}
-
 /* The steps lead to `wanted` exactly, so the last copy is of a fraction of it. */
 static int64_t next_size(int64_t count, int64_t wanted) {
     while (wanted / GROWTH > larger(count, FIRST_BYTES))
@@ -41,10 +36,6 @@ axeb_status refuse_early_end(const input *in, int64_t got, int64_t wanted, const
 axeb_status block_require(byte_block *b, arena *a, input *in, int64_t wanted, const char *what) {
     TRY(block_fill(b, a, in, wanted));
     return b->count < wanted ? refuse_early_end(in, b->count, wanted, what) : AXEB_OK;
-}
-
-axeb_status skip_rest(input *in, int64_t *skipped) {
-    return input_skip(in, INT64_MAX, skipped);
 }
 
 uint64_t bits_at(const void *bytes, int64_t size, bool big_endian) {

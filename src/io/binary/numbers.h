@@ -7,18 +7,6 @@
 #include "input.h"
 #include "scalar.h"
 
-/* Fails with "NAME: " and the cause, for a file that has no lines. */
-#define REJECT(in, ...)                                                                            \
-    (message_set((in)->arena.heap->message, __VA_ARGS__), blame_file(in), AXEB_BAD_FILE)
-
-void blame_file(const input *in);
-
-static inline bool begins_with(line ahead, const char *bytes, size_t count) {
-    return (size_t)(ahead.end - ahead.at) >= count && memcmp(ahead.at, bytes, count) == 0;
-}
-
-#define BEGINS_WITH(ahead, literal) begins_with((ahead), (literal), sizeof(literal) - 1)
-
 typedef struct byte_block {
     unsigned char *bytes;
     int64_t count;
@@ -32,9 +20,6 @@ axeb_status block_fill(byte_block *b, arena *a, input *in, int64_t wanted);
 axeb_status block_require(byte_block *b, arena *a, input *in, int64_t wanted, const char *what);
 
 axeb_status refuse_early_end(const input *in, int64_t got, int64_t wanted, const char *what);
-
-/* Reads to the end, so that a checksum there is verified. */
-axeb_status skip_rest(input *in, int64_t *skipped);
 
 /* An unsigned integer of 1, 2, 4 or 8 bytes. */
 uint64_t bits_at(const void *bytes, int64_t size, bool big_endian);

@@ -76,7 +76,7 @@ static axeb_status read_pattern(petsc_file *p, axeb_data *d) {
         return REJECT(p->in, "the Mat's header declares more entries than a file can hold");
     d->format.symmetry = AXEB_GENERAL;
     if (!data_set_sizes(d, p->rows, p->cols, p->entries))
-        return blame_file(p->in), AXEB_BAD_FILE;
+        return input_blame(p->in), AXEB_BAD_FILE;
     if (!p->is_sparse)
         return AXEB_OK;
     TRY(block_require(&p->lengths, &p->arena, p->in, p->rows * p->index_size, "the row lengths"));

@@ -4,7 +4,6 @@
 #include "boeing.h"
 
 #include "assemble.h"
-#include "binary/numbers.h"
 #include "header.h"
 #include "market.h"
 #include "sizes.h"
@@ -88,10 +87,8 @@ static axeb_status read_entry(section *s, int64_t row, int64_t col) {
         TRY(fields_take_real(&s->values, &e.value.re));
     if (d->width == 2)
         TRY(fields_take_real(&s->values, &e.value.im));
-    if (row == col && d->format.symmetry == AXEB_SKEW_SYMMETRIC && !value_is_zero(e.value))
-        return REFUSE(s->in, "the diagonal of a skew-symmetric matrix must be zero");
-    if (row == col && d->format.symmetry == AXEB_HERMITIAN && e.value.im != 0)
-        return REFUSE(s->in, "the diagonal of a hermitian matrix must be real");
+    if (row == col)
+        TRY(market_check_diagonal(s->in, d->format.symmetry, e.value));
     if (s->is_elemental && row < col && d->format.symmetry != AXEB_GENERAL)
         e = (entry){col, row, value_mirrored(d->format.symmetry, e.value)};
     return assembly_add(d, &s->assembly, e);
@@ -180,14 +177,13 @@ static axeb_status read_sides(axeb_data *d, input *in, const boeing_header *h) {
 axeb_status boeing_read(axeb_data *d, input *in) {
     boeing_header h = {0};
     line l;
-    int64_t skipped = 0;
     TRY(boeing_read_header(in, d, &h));
     TRY(read_section(
         &(section){.in = in, &h, d, h.is_elemental, h.runs, h.indices, h.value_format}));
     if (h.sides > 0)
         TRY(read_sides(d, in, &h));
     if (h.more_follows)
-        return skip_rest(in, &skipped);
+        return input_skip_rest(in);
     TRY(input_line(in, &l));
     return l.at ? REFUSE(in, "\"%s\" follows all that the header declares", take_word(&l).text)
                 : AXEB_OK;

@@ -8,10 +8,6 @@
 
 enum { WIDEST_FIELD = 100, HUGE_COUNT = 1 << 20, SERIAL_AT = 72, CARD_COLUMNS = 80 };
 
-static bool is_one_of(char c, const char *set) {
-    return c != '\0' && strchr(set, c);
-}
-
 static bool take_one_of(line *l, const char *set) {
     bool found = l->at < l->end && is_one_of(*l->at, set);
     l->at += found;
@@ -86,12 +82,6 @@ axeb_status take_field_format(const input *in, line *l, const char *what, field_
 }
 
 /* ---- Fields ---- */
-
-static line without_final_blanks(line l) {
-    while (l.at < l.end && is_blank(l.end[-1]))
-        l.end--;
-    return l;
-}
 
 static line trimmed(line l) {
     while (l.at < l.end && is_blank(*l.at))
@@ -180,8 +170,7 @@ axeb_status fields_take_whole(fields *f, int64_t *value) {
     TRY(next_field(f, &field));
     line l = field;
     (void)take_one_of(&l, "+");
-    for (*value = 0; l.at < l.end && is_digit(*l.at) && *value < INT64_MAX / 100; l.at++)
-        *value = 10 * *value + (*l.at - '0');
+    *value = take_decimal(&l);
     if (l.at < l.end || field.at == field.end)
         return refuse_field(f, field, "is not a positive whole number of its format's width");
     return AXEB_OK;
@@ -212,7 +201,7 @@ static bool respell(line l, const field_format *format, char *text) {
 
 /* A blank field among others is zero. */
 axeb_status fields_take_real(fields *f, double *value) {
-    char text[WIDEST_FIELD + NUMBER_BYTES + INPUT_SLACK] = {0};
+    char text[WIDEST_FIELD + NUMBER_BYTES] = {0};
     line field;
     TRY(next_field(f, &field));
     *value = 0;
