@@ -25,7 +25,7 @@ foreach(source ${programs})
   add_test(NAME ${name} COMMAND ${program})
 endforeach()
 target_link_libraries(test_far_entries PRIVATE axeb_cpu axeb_base)
-target_sources(test_reading_numbers PRIVATE ../src/io/batch.c ../src/io/number.c)
+target_sources(test_reading_numbers PRIVATE ../src/io/market/batch.c ../src/io/number.c)
 target_include_directories(test_reading_numbers PRIVATE ../src/io ../src/port)
 target_link_libraries(test_reading_numbers PRIVATE axeb_base)
 

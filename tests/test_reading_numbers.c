@@ -6,9 +6,9 @@
 
 #include <cmocka.h>
 
-#include "batch.h"
+#include "market/batch.h"
+#include "market/scan.h"
 #include "random.h"
-#include "scan.h"
 
 enum { TEXT_BYTES = 1024 };
 

@@ -1,7 +1,7 @@
 /* The public calls that read or generate a matrix. */
 #include "devices.h"
-#include "generate.h"
-#include "market.h"
+#include "generate/generate.h"
+#include "market/market.h"
 #include "source.h"
 
 /* The matrix has a heap, and so a message, but no context to give REQUIRE. */

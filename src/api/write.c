@@ -1,6 +1,6 @@
 /* The public calls that write a matrix. The writer gets a checked, tidy copy in double precision,
  * so it need not know the many forms that a caller's arrays can take. */
-#include "assemble.h"
+#include "assembly/assemble.h"
 #include "context.h"
 #include "dense_arguments.h"
 #include "store.h"

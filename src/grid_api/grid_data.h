@@ -2,9 +2,9 @@
 #ifndef AXEB_GRID_DATA_H
 #define AXEB_GRID_DATA_H
 
-#include "generate.h"
+#include "generate/generate.h"
 #include "load_deal.h"
-#include "market_read.h"
+#include "market/read.h"
 
 struct axeb_grid_data {
     arena self;

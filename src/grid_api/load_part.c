@@ -2,7 +2,7 @@
 #include "dense_costs.h"
 #include "devices.h"
 #include "grid_data.h"
-#include "pieces.h"
+#include "market/pieces.h"
 #include "spread.h"
 
 enum { PIECE_BYTES = 4 << 20 };

@@ -1,5 +1,5 @@
 /* The sparse form: each rank's run of rows. */
-#include "assemble.h"
+#include "assembly/assemble.h"
 #include "grid_data.h"
 
 /* The first `longer` ranks have one row more than the rest. */

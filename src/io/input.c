@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "crew.h"
-#include "generate.h"
+#include "generate/generate.h"
 #include "span.h"
 
 void input_blame_line(const input *in, int64_t line_number) {

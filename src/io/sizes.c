@@ -2,7 +2,7 @@
 
 #include <sys/resource.h>
 
-#include "market.h"
+#include "market/market.h"
 #include "node.h"
 #include "span.h"
 

@@ -6,8 +6,8 @@
 #include "binary/npz.h"
 #include "binary/petsc.h"
 #include "boeing/boeing.h"
-#include "market.h"
-#include "table.h"
+#include "market/market.h"
+#include "table/table.h"
 
 typedef axeb_status (*reader)(axeb_data *d, input *in);
 

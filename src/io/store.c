@@ -1,8 +1,8 @@
 #include "store.h"
 
 #include "binary/numpy_write.h"
-#include "market.h"
-#include "table.h"
+#include "market/market.h"
+#include "table/table.h"
 
 /* From 2^53 on, a double may already be a rounded integer. */
 static bool fits_field(const axeb_data *d, entry e) {

@@ -1,7 +1,7 @@
 /* Lists of entries that are too long for a fuzzer to write, against sums in a dense matrix. */
 #include <stdlib.h>
 
-#include "assemble.h"
+#include "assembly/assemble.h"
 #include "devices.h"
 #include "fuzz.h"
 #include "random.h"

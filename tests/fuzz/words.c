@@ -2,11 +2,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "batch.h"
 #include "context.h"
 #include "fuzz.h"
+#include "market/batch.h"
+#include "market/scan.h"
 #include "options.h"
-#include "scan.h"
 #include "token.h"
 
 static bool are_same(double a, double b) {

@@ -2,7 +2,7 @@
 #ifndef AXEB_FILLING_H
 #define AXEB_FILLING_H
 
-#include "assemble.h"
+#include "assembly/assemble.h"
 #include "numbers.h"
 
 typedef struct filling {

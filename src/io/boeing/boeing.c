@@ -3,9 +3,9 @@
  * is a small dense matrix on the rows and columns that its indices name. */
 #include "boeing.h"
 
-#include "assemble.h"
+#include "assembly/assemble.h"
 #include "header.h"
-#include "market.h"
+#include "market/market.h"
 #include "sizes.h"
 #include "span.h"
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "boeing.h"
-#include "market.h"
+#include "market/market.h"
 #include "number.h"
 #include "sizes.h"
 #include "token.h"

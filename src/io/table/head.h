@@ -2,8 +2,8 @@
 #ifndef AXEB_TABLE_HEAD_H
 #define AXEB_TABLE_HEAD_H
 
-#include "table_cell.h"
-#include "table_lines.h"
+#include "cell.h"
+#include "lines.h"
 
 typedef struct table_row {
     line text;

@@ -1,5 +1,5 @@
 /* A line is passed over only if it cannot be a damaged row, so each is judged with the next. */
-#include "table_head.h"
+#include "head.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "assemble.h"
+#include "assembly/assemble.h"
 #include "generate.h"
 #include "random.h"
 #include "sort.h"

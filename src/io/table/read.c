@@ -1,8 +1,8 @@
 #include <string.h>
 
+#include "head.h"
 #include "span.h"
 #include "table.h"
-#include "table_head.h"
 
 enum { LONGEST_ROW = 1 << 26, FIRST_CAPACITY = 1 << 10, TILE = 32 };
 

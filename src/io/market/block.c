@@ -1,6 +1,6 @@
 /* Nothing here refuses an entry. That is left to the reader of single lines, so the first error is
  * the same however a block is cut. */
-#include "market_block.h"
+#include "block.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "market_header.h"
+#include "header.h"
 
 #include <string.h>
 

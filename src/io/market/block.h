@@ -2,9 +2,9 @@
 #ifndef AXEB_MARKET_BLOCK_H
 #define AXEB_MARKET_BLOCK_H
 
-#include "assemble.h"
+#include "assembly/assemble.h"
 #include "batch.h"
-#include "market_read.h"
+#include "read.h"
 #include "scan.h"
 
 /* The tables that all the blocks of a file use. */

@@ -2,7 +2,7 @@
 #ifndef AXEB_PIECES_H
 #define AXEB_PIECES_H
 
-#include "market_read.h"
+#include "read.h"
 #include "view.h"
 
 typedef struct piece {

@@ -1,12 +1,12 @@
-#include "market_read.h"
+#include "read.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "assemble.h"
+#include "assembly/assemble.h"
+#include "block.h"
+#include "cut.h"
 #include "market.h"
-#include "market_block.h"
-#include "market_cut.h"
 #include "span.h"
 #include "token.h"
 

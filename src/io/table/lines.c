@@ -1,6 +1,6 @@
-#include "table_lines.h"
+#include "lines.h"
 
-#include "table_cell.h"
+#include "cell.h"
 
 /* Octave saves other kinds of matrix as lists, which would pass for a table. */
 static axeb_status check_comment(table_lines *lines, line l) {

@@ -1,4 +1,4 @@
-#include "table_cell.h"
+#include "cell.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "market_cut.h"
+#include "cut.h"
 
 enum { LEAST_DECIMALS = 5, LEAST_LINES = 2, MOST_LINES = 32 };
 

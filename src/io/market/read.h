@@ -2,7 +2,7 @@
 #ifndef AXEB_MARKET_READ_H
 #define AXEB_MARKET_READ_H
 
-#include "market_header.h"
+#include "header.h"
 
 typedef struct market_reader {
     input *in;

@@ -3,7 +3,7 @@
 #ifndef AXEB_BATCH_H
 #define AXEB_BATCH_H
 
-#include "entry_list.h"
+#include "assembly/entry_list.h"
 
 enum { BATCH_LINES = 64, BATCH_POWERS = 256 };
 

@@ -2,7 +2,7 @@
  * receives it. Radial faces grow geometrically from 1 to 2.5, and the angles are uniform. */
 #include <math.h>
 
-#include "assemble.h"
+#include "assembly/assemble.h"
 #include "generate.h"
 
 typedef struct shell {
