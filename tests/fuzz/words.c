@@ -77,7 +77,8 @@ static void check_line(const axeb_data *d, line l, list_piece found, int k) {
 void fuzz_batch(bytes given) {
     static const axeb_field fields[] = {AXEB_FIELD_REAL, AXEB_FIELD_COMPLEX, AXEB_FIELD_PATTERN};
     unsigned form = bytes_take(&given);
-    axeb_data d = {.format = {form % 5 < 3 ? AXEB_COORDINATE : AXEB_ARRAY, fields[form % 5 % 3]}};
+    axeb_data d = {.format = {form % 5 < 3 ? AXEB_COORDINATE : AXEB_ARRAY, fields[form % 5 % 3],
+                              AXEB_GENERAL}};
     d.width = d.format.field == AXEB_FIELD_COMPLEX ? 2 : 1;
     d.rows = d.cols = INT32_MAX >> form / 5 % 31;
     batch_parser parser;

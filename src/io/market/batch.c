@@ -90,7 +90,7 @@ WIDE static inline quad value_of_first(quad text, quad count) {
 /* Returns the text that follows. */
 WIDE static inline quad pass_gaps(char **at) {
     quad text = peek(at);
-    while (__builtin_expect(bit_for_each_byte(gaps_in(text)) & 0x01010101, false)) {
+    while (__builtin_expect((bit_for_each_byte(gaps_in(text)) & 0x01010101) != 0, false)) {
         advance(at, count_leading(gaps_in(text)));
         text = peek(at);
     }
