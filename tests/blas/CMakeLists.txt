@@ -6,3 +6,5 @@ set_target_properties(blas_stand_in PROPERTIES
 axeb_test_program(test_blas test_blas.c)
 target_link_libraries(test_blas PRIVATE blas_stand_in)
 add_test(NAME blas COMMAND test_blas)
+# On some processors, the other path needs no BLAS for a matrix of that size.
+set_tests_properties(blas PROPERTIES ENVIRONMENT AXEB_CPU_PATH=portable)

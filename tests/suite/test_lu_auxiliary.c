@@ -113,12 +113,14 @@ static void check_norms(dense a) {
 }
 
 TEST(lu_norms_match_lapack, IN_ALL_TYPES) {
-    const int64_t shapes[][2] = {{0, 3}, {1, 1}, {31, 33}, {257, 129}, {1031, 14}};
+    const int64_t shapes[][2] = {{0, 3}, {1, 1}, {3, 23}, {31, 33}, {257, 129}, {1031, 14}};
     for (size_t k = 0; k < COUNT(shapes); k++) {
         check_norms(random_dense(shapes[k][0], shapes[k][1], 1));
         check_norms(random_dense(shapes[k][1], shapes[k][0], 1));
     }
     check_norms(zero_dense(5, 5));
+    check_norms(grade(random_dense(5, 30, 1), -extreme_exponent(), 0, 2 * extreme_exponent()));
+    check_norms(grade(random_dense(5, 30, 1), -extreme_exponent(), 0, 0));
     check_norms(grade(random_dense(40, 30, 1), extreme_exponent(), 0, 0));
     check_norms(grade(random_dense(40, 30, 1), -extreme_exponent(), 0, 0));
     check_norms(grade(random_dense(40, 30, 1), 0, extreme_exponent(), -extreme_exponent()));

@@ -54,7 +54,7 @@ void blas_multiply(view c, assignment how, multiplicand a, multiplicand b) {
     } else if (!blas_takes(a.a) || !blas_takes(b.a)) {
         for (span k = {0, 1}; k.begin < rows_of(b); k = span_shifted(k, 1)) {
             call_blas(c, how, in_columns(a, k), in_rows(b, k));
-            how = is_negated(how) ? LOSES : GAINS;
+            how = adding(how);
         }
     } else {
         call_blas(c, how, a, b);

@@ -3,7 +3,7 @@
 /* A vector register. It may lie anywhere among the numbers. */
 typedef REAL TYPED(reals)
     __attribute__((vector_size(sizeof(pack)), aligned(sizeof(REAL)), may_alias));
-enum { TYPED(REALS) = sizeof(pack) / sizeof(REAL) };
+enum { TYPED(REALS) = sizeof(pack) / sizeof(REAL), TYPED(STEP) = TYPED(REALS) / PARTS };
 
 /* Part of a column, copied to where the cache keeps it. Its length is an odd number of cache lines.
  */
@@ -15,6 +15,11 @@ ALWAYS_INLINE NUMBER *TYPED(column)(view a, int64_t j) {
 
 ALWAYS_INLINE NUMBER TYPED(conjugate)(NUMBER x) {
     return PARTS == 1 ? x : (NUMBER)conj(x);
+}
+
+ALWAYS_INLINE NUMBER TYPED(met)(walk a, int64_t i, int64_t j) {
+    const NUMBER x = ((const NUMBER *)a.first)[i * a.down + j * a.across];
+    return a.conjugates ? TYPED(conjugate)(x) : x;
 }
 
 ALWAYS_INLINE void TYPED(scale)(NUMBER *x, int64_t length, NUMBER by) {
@@ -46,6 +51,14 @@ ALWAYS_INLINE TYPED(reals) TYPED(times_i)(TYPED(reals) x) {
     return swapped * signs;
 }
 
+/* sum + x times */
+ALWAYS_INLINE TYPED(reals) TYPED(plus_times)(TYPED(reals) sum, TYPED(reals) x, NUMBER times) {
+    sum += x * (REAL)creal(times);
+    if (PARTS == 2)
+        sum += TYPED(times_i)(x) * (REAL)cimag(times);
+    return sum;
+}
+
 /* re + i im += x^H y, for one vector of each. */
 ALWAYS_INLINE void TYPED(add_terms)(TYPED(reals) * re, TYPED(reals) * im, const NUMBER *x,
                                     const NUMBER *y) {
@@ -55,7 +68,7 @@ ALWAYS_INLINE void TYPED(add_terms)(TYPED(reals) * re, TYPED(reals) * im, const 
 
 /* x^H y, in a few vectors of sums. */
 ALWAYS_INLINE WIDE TYPED(short_dot)(const NUMBER *x, const NUMBER *y, int64_t length) {
-    enum { SUMS = 4, STEP = TYPED(REALS) / PARTS };
+    enum { SUMS = 4, STEP = TYPED(STEP) };
     TYPED(reals) re[SUMS] = {0}, im[SUMS] = {0};
     int64_t i = 0;
     while (length - i >= (int64_t)SUMS * STEP)

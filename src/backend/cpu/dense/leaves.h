@@ -6,7 +6,7 @@
 #include "compensated.h"
 #include "dense_backend.h"
 
-enum { STRIP_WIDTH = 8, WIDEST_GRAM = 128, MEASURED_TOGETHER = 1024 };
+enum { STRIP_WIDTH = 8, WIDEST_STRIP = 24, WIDEST_GRAM = 128, MEASURED_TOGETHER = 1024 };
 
 /* Products with a thin operand take about as long as reading the other one. */
 static inline bool is_thin(view x) {
@@ -15,11 +15,30 @@ static inline bool is_thin(view x) {
 
 enum { THIN_DEPTH = 4 }; /* the columns of that other one that are read side by side */
 
-/* The triangles that substitution takes, for thin right-hand sides and for others. */
+/* The triangles that substitution takes, for thin right-hand sides and for others. Where the leaves
+ * rival BLAS, they take the tallest that half of the second level of the cache holds. */
 enum { LEAF_ROWS = 16, WIDE_LEAF_ROWS = 48 };
+#define TALLEST_LEAF(entry_bytes) ((entry_bytes) == 4 ? 288 : (entry_bytes) == 8 ? 240 : 144)
+
+/* A product copies that much of its first factor, for so many real terms at most. */
+enum { BLOCK_BYTES = 1 << 18, MOST_TERMS = 288, TERMS_FOR_A_HINT = 4 };
 
 /* Loops over tall strips take RUN vectors of each column at once, and keep a tile in registers. */
 enum { CACHE_LINE = 64, RUN = 48, TILE_HEIGHT = 3, TILE_WIDTH = 4 };
+
+/* Short columns are slow to go through one by one. */
+static inline bool has_no_gaps(view a) {
+    return a.stride == a.rows;
+}
+
+static inline view as_one_column(view a) {
+    return view_packed(a.type, a.rows * a.cols, 1, a.values);
+}
+
+/* The size of the fewest equal parts that are no larger than `most`. */
+static inline int64_t even_part(int64_t count, int64_t most) {
+    return count <= most ? count : divide_up(count, divide_up(count, most));
+}
 
 /* The place of an entry in an upper triangle that is stored without gaps. */
 static inline int64_t in_triangle(int64_t i, int64_t j) {
@@ -27,12 +46,20 @@ static inline int64_t in_triangle(int64_t i, int64_t j) {
 }
 
 typedef struct leaves {
-    /* Of any width. It makes the swaps in the strip alone. */
+    /* Whether tiles sum as fast as BLAS's do on this processor. */
+    bool (*rival_blas)(void);
+
+    /* Of up to WIDEST_STRIP columns. It makes the swaps in the strip alone. */
     void (*factor_strip)(view strip, swaps s);
-    /* Of WIDE_LEAF_ROWS at most. */
-    void (*substitute)(const triangular_system *s);
-    /* multiply(), for a thin x or one of up to LEAF_ROWS rows. */
+    /* A column at a time, with any triangle. */
+    void (*substitute_singly)(const triangular_system *s);
+    /* With up to TALLEST_LEAF rows. Each has a swap, unless none has, and B may go on below them.
+     */
+    void (*substitute)(const triangular_system *s, swaps first);
+    /* multiply(), for a thin x; and for any x that has rows. */
     void (*multiply_thin)(view y, assignment how, multiplicand a, view x);
+    void (*multiply_in_tiles)(view y, assignment how, multiplicand a, view x);
+    bool (*all_finite)(view a);
     void (*measure)(view a, bool by_rows, const double *weights, line_measure *lines);
 
     /* These do what the entries of their names do, for up to widest_gram() columns. */

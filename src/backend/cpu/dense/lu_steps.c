@@ -6,8 +6,6 @@
 #include "swaps.h"
 #include "triangle.h"
 
-enum { SOLVED_TOGETHER = 288 };
-
 /* OpenBLAS would cut a product with more terms in two, and pass over its result twice. */
 static int64_t widest_panel(axeb_type type) {
     return type == AXEB_FLOAT ? 288 : 240;
@@ -19,13 +17,14 @@ enum { NARROWING_PAYS_FROM = 512, AND_FOR_A_THREAD = 128 };
 /* A wide panel makes products fast and swaps few. But it is mostly the work of one thread, which
  * must be through before the others have shared out the update. */
 lu_plan cpu_plan(const queue *q, axeb_type type, int64_t rows, int64_t cols) {
-    (void)rows;
     int64_t order = type_is_complex(type) ? 2 * cols : cols;
     int64_t grains = cols / (2 * team_most(q) + 4) / COLUMN_GRAIN;
-    return (lu_plan){
-        .panel_width = smaller((grains ? grains : 1) * COLUMN_GRAIN, widest_panel(type)),
-        .strip_width = STRIP_WIDTH,
-        .narrowing_pays = order >= NARROWING_PAYS_FROM + AND_FOR_A_THREAD * team_most(q)};
+    int64_t width = smaller(larger(grains, 1) * COLUMN_GRAIN, widest_panel(type));
+    return (lu_plan){.panel_width = width,
+                     .strip_width = larger(rows, cols) <= WIDEST_STRIP ? WIDEST_STRIP : STRIP_WIDTH,
+                     .no_look_ahead = team_size(q, product_work(rows, cols, width)) == 1,
+                     .narrowing_pays =
+                         order >= NARROWING_PAYS_FROM + AND_FOR_A_THREAD * team_most(q)};
 }
 
 static void factor_strip(const void *job, span items, tally *found) {
@@ -42,17 +41,10 @@ axeb_status cpu_factor_strip(queue *q, view panel, span strip, swaps s) {
     return AXEB_OK;
 }
 
-/* The swaps bring a few columns of B1 into the cache, and the solve finds them there. */
 static void solve_columns(const void *job, span columns, tally *found) {
     (void)found;
     const dense_job *j = job;
-    const span top = {0, j->l.cols};
-    for (int64_t k = columns.begin; k < columns.end; k += SOLVED_TOGETHER) {
-        view b = view_columns(j->b, (span){k, smaller(k + SOLVED_TOGETHER, columns.end)});
-        make_swaps(b, j->swaps, false);
-        solve_alone(j->leaf, (triangular_system){view_rows(j->l, top), AXEB_UNIT_LOWER, AXEB_PLAIN,
-                                                 view_rows(b, top)});
-    }
+    swap_and_solve(j->leaf, j->l, view_columns(j->b, columns), j->swaps);
 }
 
 /* B2 -= L2 B1, in those rows of B2. */
@@ -76,6 +68,8 @@ static void update_columns(const void *job, span columns, tally *found) {
 
 /* Threads share the columns. If those are too few, the product is a job apart, shared by rows. */
 axeb_status cpu_update(queue *q, view l, view b, swaps s) {
+    if (view_is_empty(b))
+        return AXEB_OK;
     dense_job job = {update_columns,
                      b.cols,
                      COLUMN_GRAIN,

@@ -32,19 +32,37 @@ ALWAYS_INLINE pack TYPED(moduli)(const NUMBER *x, pack weights) {
 
 static line_measure TYPED(measure_column)(view a, int64_t j, const double *weights) {
     const int64_t packed = a.rows - a.rows % PACK;
-    pack_measure m = {0};
     pack place = {0}, ones = place + 1;
+    pack_measure m = {place, place, place, place};
     for (int64_t i = 0; i < packed; i += PACK, place += PACK) {
         pack weight = weights ? load_pack(weights + i, false, 0) : ones;
         pack_measure_add(&m, TYPED(moduli)(TYPED(column)(a, j) + i, weight), place);
     }
     line_measure line = {0}, part;
     for (int k = 0; k < PACK; k++)
-        part = in_lane(&m, k), part.place += k, measure_merge(&line, part);
+        read_lane(&m, k, &part), part.place += k, measure_merge(&line, part);
     measure_merge(&line, TYPED(column_with_care)(a, (span){packed, a.rows}, j, weights));
-    if (is_ordinary(line, PARTS == 2))
+    if (is_ordinary(&line, PARTS == 2))
         return line;
     return TYPED(column_with_care)(a, (span){0, a.rows}, j, weights);
+}
+
+/* Of PACK short columns from j on, each in one lane. */
+static void TYPED(measure_abreast)(view a, int64_t j, const double *weights, line_measure *lines) {
+    pack place = {0};
+    pack_measure m = {place, place, place, place};
+    for (int64_t i = 0; i < a.rows; i++, place += 1) {
+        NUMBER row[PACK];
+        for (int k = 0; k < PACK; k++)
+            row[k] = TYPED(column)(a, j + k)[i];
+        pack_measure_add(&m, TYPED(moduli)(row, (pack){0} + weight_at(weights, i)), place);
+    }
+#pragma GCC unroll PACK
+    for (int k = 0; k < PACK; k++) {
+        read_lane(&m, k, &lines[j + k]);
+        if (!is_ordinary(&lines[j + k], PARTS == 2))
+            lines[j + k] = TYPED(column_with_care)(a, (span){0, a.rows}, j + k, weights);
+    }
 }
 
 /* Adds `width` columns from j on, to a measure for each pack of rows. */
@@ -73,8 +91,8 @@ static void TYPED(measure_band)(view a, const double *weights, line_measure *lin
         TYPED(measure_across)(m, a, weights, j, 1);
     bool all_ordinary = true;
     for (int i = 0; i < a.rows; i++) {
-        lines[i] = in_lane(&m[i / PACK], i % PACK);
-        all_ordinary &= is_ordinary(lines[i], PARTS == 2);
+        read_lane(&m[i / PACK], i % PACK, &lines[i]);
+        all_ordinary &= is_ordinary(&lines[i], PARTS == 2);
     }
     if (!all_ordinary)
         TYPED(rows_with_care)(a, weights, lines);
@@ -83,7 +101,10 @@ static void TYPED(measure_band)(view a, const double *weights, line_measure *lin
 static void TYPED(measure)(view a, bool by_rows, const double *weights, line_measure *lines) {
     enum { SHORT_LINE = 12 };
     if (!by_rows) {
-        for (int64_t j = 0; j < a.cols; j++)
+        int64_t j = 0;
+        for (; a.rows <= SHORT_LINE && j + PACK <= a.cols; j += PACK)
+            TYPED(measure_abreast)(a, j, weights, lines);
+        for (; j < a.cols; j++)
             if (a.rows > SHORT_LINE)
                 lines[j] = TYPED(measure_column)(a, j, weights);
             else

@@ -16,16 +16,18 @@ ALWAYS_INLINE void pack_measure_add(pack_measure *m, pack moduli, pack place) {
     m->sum += moduli, m->squares += moduli * moduli;
 }
 
-ALWAYS_INLINE line_measure in_lane(const pack_measure *m, int k) {
-    return (line_measure){m->sum[k], m->largest[k], (int64_t)m->place[k],
-                          .squares.ordinary = m->squares[k]};
+/* Member by member, since a copy of the whole would wait for those stores. */
+ALWAYS_INLINE void read_lane(const pack_measure *m, int k, line_measure *line) {
+    line->sum = m->sum[k], line->largest = m->largest[k], line->place = (int64_t)m->place[k];
+    line->squares.tiny = line->squares.huge = 0, line->squares.ordinary = m->squares[k];
 }
 
 /* Whether no square has overflowed, and those that underflowed are too small to count. A complex
  * modulus may have become zero that way. */
-ALWAYS_INLINE bool is_ordinary(line_measure line, bool is_complex) {
-    bool is_zero = line.largest == 0 && !is_complex;
-    return isfinite(line.sum) && line.largest <= 0x1p480 && (line.largest >= 0x1p-400 || is_zero);
+ALWAYS_INLINE bool is_ordinary(const line_measure *line, bool is_complex) {
+    bool is_zero = line->largest == 0 && !is_complex;
+    return isfinite(line->sum) && line->largest <= 0x1p480 &&
+           (line->largest >= 0x1p-400 || is_zero);
 }
 
 #endif

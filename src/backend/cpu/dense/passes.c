@@ -15,15 +15,6 @@ typedef struct pass {
     line_measure *lines;
 } pass;
 
-/* Short columns are slow to go through one by one. */
-static bool has_no_gaps(view a) {
-    return a.stride == a.rows;
-}
-
-static view as_one_column(view a) {
-    return view_packed(a.type, a.rows * a.cols, 1, a.values);
-}
-
 #define KERNELS "dense/passes.inc"
 #include "each_type.h"
 
@@ -64,7 +55,8 @@ axeb_status cpu_clear_findings(queue *q, lu_findings *found) {
 axeb_status cpu_find(queue *q, view a, oddity what, int64_t *first) {
     if (view_is_empty(a))
         return AXEB_OK;
-    tally found = share(q, a.cols, FOR_TYPE(a.type, find), (pass){a, .what = what});
+    tally found = share(q, a.cols, FOR_TYPE(a.type, find),
+                        (pass){a, .what = what, .leaf = leaves_for(q, a.type)});
     if (found.first[0] < (*first < 0 ? NOWHERE : *first))
         *first = found.first[0];
     return AXEB_OK;

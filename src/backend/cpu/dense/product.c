@@ -10,12 +10,20 @@
 /* What a thread's stack holds of a result. */
 enum { PARTIAL_BYTES = 1 << 18, TALLEST_PARTIAL = 256 };
 
-/* BLAS takes longer to call than a tiny product takes. */
+/* BLAS takes longer to call than a small product takes. And its copies of both factors are repaid
+ * only by a result that is large both ways. */
+static bool tiles_are_faster(const leaves *leaf, view c, int64_t depth) {
+    enum { SMALL_WORK = 4096, SHORT_SIDE = 400 };
+    return c.rows * c.cols <= SMALL_WORK / depth || (c.rows <= SHORT_SIDE && leaf->rival_blas());
+}
+
 void multiply_alone(const leaves *leaf, view c, assignment how, multiplicand a, multiplicand b) {
-    enum { TINY_WORK = 512 };
-    bool is_tiny = rows_of(b) <= LEAF_ROWS && c.rows * c.cols * rows_of(b) <= TINY_WORK;
-    if (!view_is_empty(c) && b.op == AXEB_PLAIN && (is_thin(c) || is_tiny))
+    if (view_is_empty(c) || rows_of(b) == 0)
+        return;
+    if (b.op == AXEB_PLAIN && is_thin(c))
         leaf->multiply_thin(c, how, a, b.a);
+    else if (b.op == AXEB_PLAIN && tiles_are_faster(leaf, c, rows_of(b)))
+        leaf->multiply_in_tiles(c, how, a, b.a);
     else
         blas_multiply(c, how, a, b);
 }

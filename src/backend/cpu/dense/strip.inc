@@ -15,9 +15,13 @@ static REAL TYPED(largest_size)(const NUMBER *x, span rows) {
             maxima[k] = TYPED(larger)(maxima[k], TYPED(size_of)(x[i + k]));
     for (; i < rows.end; i++)
         largest = TYPED(larger)(largest, TYPED(size_of)(x[i]));
-    for (int k = 0; k < AT_ONCE; k++)
-        largest = TYPED(larger)(largest, maxima[k]);
-    return largest;
+    if (span_length(rows) < AT_ONCE)
+        return largest;
+#pragma GCC unroll 4
+    for (int half = AT_ONCE / 2; half > 0; half /= 2)
+        for (int k = 0; k < half; k++)
+            maxima[k] = TYPED(larger)(maxima[k], maxima[k + half]);
+    return TYPED(larger)(largest, maxima[0]);
 }
 
 /* The first of the largest. Only the block that holds it is read twice. */
@@ -46,18 +50,50 @@ static void TYPED(divide_all)(NUMBER *x, span rows, NUMBER pivot) {
     }
 }
 
+/* So many vectors from row i on: each column j after k gains u[j] times column k. */
+ALWAYS_INLINE void TYPED(gain_across)(view strip, int64_t k, int64_t i, int vectors,
+                                      const NUMBER *u) {
+    TYPED(reals) x[4];
+    for (int v = 0; v < vectors; v++)
+        x[v] = ((const TYPED(reals) *)(TYPED(column)(strip, k) + i))[v];
+    for (int64_t j = k + 1; j < strip.cols; j++) {
+        TYPED(reals) *y = (TYPED(reals) *)(TYPED(column)(strip, j) + i);
+        const NUMBER times = u[j];
+        for (int v = 0; v < vectors; v++)
+            y[v] = TYPED(plus_times)(y[v], x[v], times);
+    }
+}
+
+/* Row k's multiples are taken from the rows below it, in the columns after k. Vectors keep their
+ * places from step to step, so that each load finds one earlier store. */
+static void TYPED(eliminate)(view strip, int64_t k) {
+    NUMBER *x = TYPED(column)(strip, k), u[WIDEST_STRIP];
+    const int64_t first = k + 1 + (strip.rows - k - 1) % TYPED(STEP);
+    for (int64_t j = k + 1; j < strip.cols; j++) {
+        NUMBER *y = TYPED(column)(strip, j);
+        u[j] = -y[k];
+        for (int n = 1; n < TYPED(STEP) && k + n < first; n++)
+            y[k + n] += x[k + n] * u[j];
+    }
+    int64_t i = first;
+    for (; i + 4 * TYPED(STEP) <= strip.rows; i += 4 * TYPED(STEP))
+        TYPED(gain_across)(strip, k, i, 4, u);
+    for (; i < strip.rows; i += TYPED(STEP))
+        TYPED(gain_across)(strip, k, i, 1, u);
+}
+
 static void TYPED(factor_strip)(view strip, swaps s) {
     for (int64_t k = 0; k < strip.cols; k++) {
-        NUMBER *x = (NUMBER *)strip.values + k * strip.stride;
-        int64_t row = s.origin + k;
+        NUMBER *x = TYPED(column)(strip, k);
+        const int64_t pivot = s.with ? TYPED(pivot_among)(x, (span){k, strip.rows}) : k;
         if (s.with)
-            s.with[row] = (int32_t)(s.origin + TYPED(pivot_among)(x, (span){k, strip.rows}));
-        make_swaps(strip, (swaps){s.with, {row, row + 1}, s.origin}, false);
-        TYPED(divide_all)(x, (span){k + 1, strip.rows}, x[k]);
-        for (int64_t j = k + 1; j < strip.cols; j++) {
-            NUMBER *y = (NUMBER *)strip.values + j * strip.stride, u = y[k];
-            for (int64_t i = k + 1; i < strip.rows; i++)
-                y[i] -= x[i] * u;
+            s.with[s.origin + k] = (int32_t)(s.origin + pivot);
+        for (int64_t j = 0; j < strip.cols; j++) {
+            NUMBER *y = TYPED(column)(strip, j), kept = y[k];
+            y[k] = y[pivot], y[pivot] = kept;
         }
+        TYPED(divide_all)(x, (span){k + 1, strip.rows}, x[k]);
+        if (k + 1 < strip.cols)
+            TYPED(eliminate)(strip, k);
     }
 }

@@ -1,81 +1,95 @@
-/* Substitution with a small triangle. */
-
-/* The transpose of op(T), with its lines in the order of the solve, which makes it upper. */
-static view TYPED(gather_triangle)(const triangular_system *s, NUMBER *room) {
-    const int64_t rows = s->t.rows, direction = runs_downward(s) ? 1 : -1;
-    const int64_t down = direction * (s->op == AXEB_PLAIN ? 1 : s->t.stride),
-                  across = direction * (s->op == AXEB_PLAIN ? s->t.stride : 1);
-    const NUMBER *t = direction == 1 ? s->t.values : TYPED(column)(s->t, rows - 1) + rows - 1;
-    const bool conjugates = s->op == AXEB_CONJUGATE_TRANSPOSE;
-    for (int64_t j = 0; j < rows; j++)
-        for (int64_t i = j; i < rows; i++) {
-            NUMBER x = t[i * down + j * across];
-            room[j + i * rows] = conjugates ? TYPED(conjugate)(x) : x;
-        }
-    return view_packed(TYPE_TAG, rows, rows, room);
-}
-
-/* The row that is solved first, in column j. The next one lies `direction` further. */
-static NUMBER *TYPED(first_unknown)(const triangular_system *s, int64_t j, int64_t *direction) {
-    *direction = runs_downward(s) ? 1 : -1;
-    return TYPED(column)(s->b, j) + (*direction == 1 ? 0 : s->b.rows - 1);
-}
+/* Substitution with a triangle that the cache holds. */
 
 /* It divides by the diagonal, whose reciprocals may overflow. */
-static void TYPED(substitute_column)(const triangular_system *s, view u, int64_t j) {
-    int64_t direction = 0;
-    NUMBER *b = TYPED(first_unknown)(s, j, &direction);
-    for (int64_t i = 0; i < u.rows; i++) {
-        const NUMBER *row = TYPED(column)(u, i);
-        NUMBER x = b[i * direction];
-        for (int64_t k = 0; k < i; k++)
-            x -= row[k] * b[k * direction];
-        b[i * direction] = is_unit(s->triangle) ? x : TYPED(divide)(x, row[i]);
+static void TYPED(substitute_singly)(const triangular_system *s) {
+    const walk l = as_lower(s), unknowns = unknowns_in_rows(s);
+    const int64_t order = s->t.rows, next = unknowns.across;
+    for (int64_t c = 0; c < s->b.cols; c++) {
+        NUMBER *b = (NUMBER *)unknowns.first + c * unknowns.down;
+        for (int64_t j = 0; j < order; j++) {
+            if (!is_unit(s->triangle))
+                b[j * next] = TYPED(divide)(b[j * next], TYPED(met)(l, j, j));
+            const NUMBER x = b[j * next];
+            for (int64_t i = j + 1; i < order; i++)
+                b[i * next] -= TYPED(met)(l, i, j) * x;
+        }
     }
 }
 
-enum { TYPED(ABREAST) = TYPED(HEIGHT) * TYPED(REALS) / PARTS };
+/* ---- Many columns, each in one lane of a slab ---- */
 
-/* X^T = B^T u^-1, with each of those columns in one lane of a tile. */
-static void TYPED(substitute_abreast)(const triangular_system *s, view u, span columns,
-                                      const NUMBER *reciprocals) {
-    _Alignas(CACHE_LINE) TYPED(run) runs[WIDE_LEAF_ROWS];
-    int64_t direction = 0;
-    NUMBER *b = TYPED(first_unknown)(s, columns.begin, &direction);
-    const int64_t stride = s->b.stride, width = span_length(columns);
-    for (int64_t i = 0; i < u.rows; i++) {
-        NUMBER *lanes = (NUMBER *)runs[i];
-        if (width < TYPED(ABREAST))
-            TYPED(clear)(lanes, TYPED(ABREAST));
-        for (int64_t c = 0; c < width; c++)
-            lanes[c] = b[i * direction + c * stride];
-    }
-    for (int64_t k = 0; k * TILE_WIDTH < u.rows; k++)
-        TYPED(tile_by_upper)(runs, 0, nth_span(k, TILE_WIDTH, u.rows), u, reciprocals);
-    for (int64_t c = 0; c < width; c++)
-        for (int64_t i = 0; i < u.rows; i++)
-            b[i * direction + c * stride] = ((const NUMBER *)runs[i])[c];
-}
-
-/* Returns whether all of them keep their digits. */
-static bool TYPED(invert_diagonal)(view u, bool is_unit, NUMBER *reciprocals) {
-    for (int64_t i = 0; i < u.rows; i++) {
-        NUMBER x = is_unit ? 1 : TYPED(column)(u, i)[i];
-        if (TYPED(taming_scale)(x) != 1)
+/* The rows of as_lower() without gaps, but with reciprocals on the diagonal. Returns whether all of
+ * those keep their digits. */
+static bool TYPED(gather_triangle)(const triangular_system *s, NUMBER *rows) {
+    const walk l = as_lower(s);
+    for (int64_t i = 0; i < s->t.rows; i++) {
+        const NUMBER diagonal = is_unit(s->triangle) ? 1 : TYPED(met)(l, i, i);
+        if (TYPED(taming_scale)(diagonal) != 1)
             return false;
-        reciprocals[i] = is_unit ? 1 : 1 / x;
+        for (int64_t j = 0; j < i; j++)
+            *rows++ = TYPED(met)(l, i, j);
+        *rows++ = 1 / diagonal;
     }
     return true;
 }
 
-static void TYPED(substitute)(const triangular_system *s) {
-    NUMBER room[WIDE_LEAF_ROWS * WIDE_LEAF_ROWS], reciprocals[WIDE_LEAF_ROWS];
-    const view u = TYPED(gather_triangle)(s, room);
-    const int64_t cols = s->b.cols;
-    if (cols > 2 && TYPED(invert_diagonal)(u, is_unit(s->triangle), reciprocals))
-        for (int64_t k = 0; k * TYPED(ABREAST) < cols; k++)
-            TYPED(substitute_abreast)(s, u, nth_span(k, TYPED(ABREAST), cols), reciprocals);
-    else
-        for (int64_t j = 0; j < cols; j++)
-            TYPED(substitute_column)(s, u, j);
+/* Unknown i, from its row of the triangle and the sum of its terms before `first`. */
+ALWAYS_INLINE void TYPED(find_unknown)(TYPED(slice) * slab, const REAL *row, int64_t first, int i,
+                                       const TYPED(slice) known) {
+    const int64_t own = PARTS * (first + i);
+    const NUMBER reciprocal = ((const NUMBER *)row)[first + i];
+    TYPED(slice) rest;
+    for (int v = 0; v < TILE_HEIGHT; v++)
+        rest[v] = slab[own][v] - known[v];
+    for (int64_t n = 0, k = PARTS * first; n < PARTS * i; n++, k++)
+        for (int v = 0; v < TILE_HEIGHT; v++)
+            rest[v] -= slab[k][v] * row[k];
+    for (int v = 0; v < TILE_HEIGHT; v++)
+        TYPED(put)(slab + own, v, TYPED(plus_times)((TYPED(reals)){0}, rest[v], reciprocal));
+}
+
+/* A tile's width of unknowns at a time. It wishes for the columns of b from `next` on. */
+static void TYPED(solve_slab)(TYPED(slice) * slab, const NUMBER *rows, int64_t order,
+                              const wish_list *wishes, view b, int64_t next) {
+    b.type = TYPE_TAG;
+    for (int64_t first = 0, wished = 0; first < order; first += TILE_WIDTH) {
+        _Alignas(CACHE_LINE) TYPED(slice) known[TILE_WIDTH];
+        const REAL *of_l[TILE_WIDTH];
+        for (int i = 0; i < TILE_WIDTH; i++)
+            of_l[i] = (const REAL *)&rows[in_triangle(0, smaller(first + i, order - 1))];
+        const hints soon = hints_for(b, next, b, next + 1, wishes->offsets + wished);
+        TYPED(sum_tile)(known, slab, of_l, PARTS * first, soon);
+        if ((wished += PARTS * first / TERMS_FOR_A_HINT) >= wishes->count)
+            wished = 0, next += 2;
+#pragma GCC unroll TILE_WIDTH
+        for (int i = 0; i < TILE_WIDTH; i++)
+            if (first + i < order)
+                TYPED(find_unknown)(slab, of_l[i], first, i, known[i]);
+    }
+}
+
+/* The swaps wait for memory and the sums do not, so the sums ask for what the next swaps want. */
+static void TYPED(substitute)(const triangular_system *s, swaps w) {
+    enum { MOST = TALLEST_LEAF(sizeof(NUMBER)) };
+    NUMBER rows[MOST * (MOST + 1) / 2];
+    _Alignas(CACHE_LINE) TYPED(slice) slab[PARTS * MOST];
+    if (!TYPED(gather_triangle)(s, rows)) {
+        make_swaps(s->b, w, false);
+        TYPED(substitute_singly)(s);
+        return;
+    }
+    const int64_t order = s->t.rows;
+    wish_list wishes;
+    list_wishes(&wishes, TYPE_TAG, order, w);
+    walk x = unknowns_in_rows(s);
+    NUMBER *const first = x.first;
+    for (int64_t left = 0; left < s->b.cols; left += TYPED(SLAB_ROWS)) {
+        const span own = {left, smaller(left + TYPED(SLAB_ROWS), s->b.cols)};
+        x.first = first + left * x.down;
+        if (w.with)
+            make_swaps(view_columns(s->b, own), w, false);
+        TYPED(gather_slab)(slab, x, span_length(own), order);
+        TYPED(solve_slab)(slab, rows, order, &wishes, s->b, own.end);
+        TYPED(scatter_slab)(x, slab, span_length(own), order);
+    }
 }

@@ -25,7 +25,7 @@ static void swap_as_one_order(view a, swaps s, bool backward) {
 /* Moving an entry takes about a quarter of the time of a swap. */
 void make_swaps(view a, swaps s, bool backward) {
     enum { MANY = 24 };
-    if (!s.with)
+    if (!s.with || a.cols == 0)
         return;
     if (4 * span_length(s.steps) > a.rows && smaller(a.rows, a.cols) >= MANY &&
         a.rows * (int64_t)type_size(a.type) <= ASIDE_BYTES)
@@ -41,7 +41,7 @@ static void swap_in_columns(const void *job, span columns, tally *found) {
 }
 
 axeb_status cpu_swap_rows(queue *q, view a, swaps s, bool backward) {
-    if (s.with && span_length(s.steps) > 0)
+    if (s.with && span_length(s.steps) > 0 && a.cols > 0)
         submit(q, (dense_job){swap_in_columns, a.cols, 1, 4 * a.cols * span_length(s.steps), .b = a,
                               .swaps = s, .backward = backward});
     return AXEB_OK;

@@ -1,8 +1,6 @@
 /* Products with a few columns. They read A once and where it lies, while BLAS would copy it first.
  * Long sums are cut into runs, since refinement's residuals are made here. */
 
-enum { TYPED(STEP) = TYPED(REALS) / PARTS };
-
 /* THIN_DEPTH columns of A. The last one is repeated if there are fewer. */
 typedef struct TYPED(group) {
     const TYPED(reals) * columns[THIN_DEPTH];
@@ -59,16 +57,12 @@ ALWAYS_INLINE void TYPED(gain_dots)(view y, REAL sign, TYPED(group) a, REAL twis
 
 /* For the rows of A that fill no vector. */
 static void TYPED(gain_singly)(view y, REAL sign, multiplicand a, view x) {
-    const int64_t down = a.op == AXEB_PLAIN ? 1 : a.a.stride,
-                  across = a.op == AXEB_PLAIN ? a.a.stride : 1;
+    const walk entries = walk_of(a);
     for (int64_t c = 0; c < y.cols; c++)
         for (int64_t i = 0; i < y.rows; i++) {
             WIDE sum = 0;
-            for (int64_t k = 0; k < x.rows; k++) {
-                NUMBER entry = TYPED(column)(a.a, 0)[i * down + k * across];
-                sum += (a.op == AXEB_CONJUGATE_TRANSPOSE ? TYPED(conjugate)(entry) : entry) *
-                       TYPED(column)(x, c)[k];
-            }
+            for (int64_t k = 0; k < x.rows; k++)
+                sum += TYPED(met)(entries, i, k) * TYPED(column)(x, c)[k];
             TYPED(column)(y, c)[i] += sign * (NUMBER)sum;
         }
 }

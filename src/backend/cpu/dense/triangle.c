@@ -4,6 +4,7 @@
 #include "blas.h"
 #include "entries.h"
 #include "product.h"
+#include "swaps.h"
 #include "team.h"
 
 enum { COLUMNS_FOR_A_THREAD = 32, SWEPT_TOGETHER = 4 * LEAF_ROWS };
@@ -20,10 +21,12 @@ static void sweep(const leaves *leaf, triangular_system s) {
         triangular_system block = subsystem(s, own);
         if (s.op != AXEB_PLAIN)
             multiply_alone(leaf, block.b, LOSES, coupling, as_it_is(view_rows(s.b, others)));
-        if (width == LEAF_ROWS)
-            leaf->substitute(&block);
-        else
+        if (width > LEAF_ROWS)
             sweep(leaf, block);
+        else if (s.b.cols > 2)
+            leaf->substitute(&block, (swaps){0});
+        else
+            leaf->substitute_singly(&block);
         if (s.op == AXEB_PLAIN)
             multiply_alone(leaf, view_rows(s.b, others), LOSES, coupling, as_it_is(block.b));
     }
@@ -33,12 +36,18 @@ static bool is_shared(const queue *team, triangular_system s) {
     return team && team_size(team, product_work(s.b.rows / 2, s.b.cols, s.b.rows / 2)) > 1;
 }
 
+/* The copy of a tall leaf is slow, and takes many columns to repay. */
+static bool is_one_leaf(const leaves *leaf, triangular_system s) {
+    const int64_t tallest = smaller(TALLEST_LEAF(type_size(s.t.type)), 2 * s.b.cols);
+    return s.t.rows <= WIDE_LEAF_ROWS || (s.t.rows <= tallest && leaf->rival_blas());
+}
+
 /* The products go to the threads of `team`, unless that is NULL. */
 static void solve(queue *team, const leaves *leaf, triangular_system s) {
     if (is_thin(s.b) && !is_shared(team, s)) {
         sweep(leaf, s);
-    } else if (s.t.rows <= WIDE_LEAF_ROWS) {
-        leaf->substitute(&s);
+    } else if (is_one_leaf(leaf, s)) {
+        leaf->substitute(&s, (swaps){0});
     } else {
         halves h = halve(s, WIDE_LEAF_ROWS);
         solve(team, leaf, h.first);
@@ -51,8 +60,21 @@ static void solve(queue *team, const leaves *leaf, triangular_system s) {
     }
 }
 
-void solve_alone(const leaves *leaf, triangular_system s) {
-    solve(NULL, leaf, s);
+/* The swaps bring some columns of B into the cache, and the solve finds them there. */
+void swap_and_solve(const leaves *leaf, view l, view b, swaps s) {
+    enum { SOLVED_TOGETHER = 288 };
+    const span top = {0, l.cols};
+    triangular_system system = {view_rows(l, top), AXEB_UNIT_LOWER, AXEB_PLAIN, b};
+    if (b.cols > 2 && is_one_leaf(leaf, system)) {
+        leaf->substitute(&system, s);
+        return;
+    }
+    for (int64_t k = 0; k * SOLVED_TOGETHER < b.cols; k++) {
+        view some = view_columns(b, nth_span(k, SOLVED_TOGETHER, b.cols));
+        make_swaps(some, s, false);
+        system.b = view_rows(some, top);
+        solve(NULL, leaf, system);
+    }
 }
 
 typedef struct solve_job {
@@ -64,7 +86,7 @@ static void solve_columns(const void *job, span columns, tally *found) {
     (void)found;
     solve_job part = *(const solve_job *)job;
     part.system.b = view_columns(part.system.b, columns);
-    solve_alone(part.leaf, part.system);
+    solve(NULL, part.leaf, part.system);
 }
 
 axeb_status cpu_solve_triangle(queue *q, view t, axeb_triangle triangle, axeb_op op, view b) {

@@ -3,7 +3,7 @@
 
 #include "leaves.h"
 
-/* solve_triangle() on the calling thread. */
-void solve_alone(const leaves *leaf, triangular_system s);
+/* All of update() but its last product, on the calling thread. */
+void swap_and_solve(const leaves *leaf, view l, view b, swaps s);
 
 #endif

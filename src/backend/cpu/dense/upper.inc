@@ -7,11 +7,8 @@ typedef TYPED(reals) TYPED(tile_column)[TYPED(HEIGHT)];
 
 /* sum += x times */
 ALWAYS_INLINE void TYPED(gain)(TYPED(tile_column) sum, const TYPED(tile_column) x, NUMBER times) {
-    for (int i = 0; i < TYPED(HEIGHT); i++) {
-        sum[i] += x[i] * (REAL)creal(times);
-        if (PARTS == 2)
-            sum[i] += TYPED(times_i)(x[i]) * (REAL)cimag(times);
-    }
+    for (int i = 0; i < TYPED(HEIGHT); i++)
+        sum[i] = TYPED(plus_times)(sum[i], x[i], times);
 }
 
 /* Those columns of the tile that starts at vector v of each run. With `reciprocals` of u's diagonal
