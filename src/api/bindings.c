@@ -1,4 +1,4 @@
-/* The public call that only a binding to another language needs. */
+/* The public calls that only a binding to another language needs. */
 #include "context.h"
 
 axeb_status axeb_fail(axeb_context *context, axeb_status status, const char *cause) {

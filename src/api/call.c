@@ -3,7 +3,8 @@
 #include <string.h>
 
 axeb_status call_begin(call *c, axeb_context *context, queue *q) {
-    *c = (call){.context = context, .queue = q, .copies = {.heap = q->memory}};
+    c->context = context, c->queue = q, c->takes_host_arrays = false, c->result.host = NULL;
+    arena_start(&c->copies, q->memory);
     q->threads = context_threads(context);
     return q->backend->enter(q);
 }
@@ -30,7 +31,7 @@ axeb_status call_locate(call *c, array a, bool *resident) {
         return FAIL(m, AXEB_BAD_ARGUMENT, "%s is NULL", a.name);
 
     int home = c->queue == c->context->gpu ? c->context->gpu_ordinal : -1;
-    int place = context_locate(c->context, a.address);
+    int place = c->takes_host_arrays ? -1 : context_locate(c->context, a.address);
     if (place >= 0 && place != home)
         return FAIL(m, AXEB_BAD_ARGUMENT, "%s is in the memory of cuda:%d, but the work is on %s",
                     a.name, place, c->queue->name);

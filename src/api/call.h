@@ -15,6 +15,7 @@ struct axeb_sparse {
 typedef struct call {
     axeb_context *context;
     queue *queue;
+    bool takes_host_arrays; /* and no others, as its caller has already found */
     arena copies;
     struct {
         void *host, *copy;

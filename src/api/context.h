@@ -2,6 +2,8 @@
 #ifndef AXEB_CONTEXT_H
 #define AXEB_CONTEXT_H
 
+#include <string.h>
+
 #include "options.h"
 #include "ring.h"
 
@@ -45,6 +47,13 @@ struct axeb_context {
 
 static inline int context_threads(const axeb_context *context) {
     return context->options.threads ? (int)context->options.threads : context->share_of_threads;
+}
+
+/* As much as fits. snprintf() would be a tenth of a small solve. */
+static inline void copy_text(char *to, size_t room, const char *text) {
+    size_t length = strnlen(text, room - 1);
+    memmove(to, text, length);
+    to[length] = '\0';
 }
 
 /* The GPU whose memory holds `address`, or -1 for host memory. */

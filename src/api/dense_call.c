@@ -62,12 +62,14 @@ typedef struct attempt {
     const dense_request *request;
     dense_work *work;
     array arrays[ARRAYS];
+    bool is_on_host;  /* all of them are known to be */
     bool is_optional; /* the queue is a GPU's, and the CPU could stand in for it */
     bool has_started;
 } attempt;
 
 static axeb_status prepare_and_work(dense_call *d, attempt *t) {
     queue *q = d->call.queue;
+    d->call.takes_host_arrays = t->is_on_host;
     TRY(locate_arrays(d, t->arrays));
     TRY(q->backend->dense->prepare(q));
     if (t->is_optional)
@@ -79,7 +81,9 @@ static axeb_status prepare_and_work(dense_call *d, attempt *t) {
 }
 
 static axeb_status run_on(axeb_context *context, queue *q, attempt *t) {
-    dense_call d = {.work = workspace_on(q)};
+    dense_call d;
+    d.has_host_arrays = false, d.transfer_seconds = 0;
+    workspace_start(&d.work, q);
     context->dense_queue = q;
     TRY(call_begin(&d.call, context, q));
     axeb_status status = prepare_and_work(&d, t);
@@ -111,9 +115,11 @@ axeb_status dense_run(axeb_context *context, const dense_request *r, dense_work 
     int home = home_of(context, t.arrays, ARRAYS);
     queue *q = NULL;
     context->dense_queue = NULL;
-    TRY(choose_queue(context, home, why_not_a_gpu(context, r, (crowd){1, 1}), &q,
+    t.is_on_host = home < 0;
+    bool is_open = t.is_on_host && context->options.device == DEVICE_AUTO;
+    TRY(choose_queue(context, home, is_open ? why_not_a_gpu(context, r, (crowd){1, 1}) : NULL, &q,
                      &context->device_reason));
-    t.is_optional = q == context->gpu && home < 0 && context->options.device == DEVICE_AUTO;
+    t.is_optional = is_open && q == context->gpu;
 
     axeb_status status = run_on(context, q, &t);
     if (!t.is_optional || (t.has_started && status != AXEB_OUT_OF_MEMORY))

@@ -162,6 +162,8 @@ const axeb_device_info *cpu_info(axeb_context *context) {
 
 int home_of(axeb_context *context, const array *arrays, int count) {
     int home = -1;
+    if (!may_use_cuda(context))
+        return home;
     for (int k = 0; k < count && home < 0; k++)
         if (arrays[k].length > 0)
             home = context_locate(context, arrays[k].address);
@@ -180,7 +182,7 @@ axeb_status choose_queue(axeb_context *context, int home, const char *objection,
         return open_gpu(context, home >= 0 ? home : DEVICE_ANY_GPU, chosen);
 
     if (objection)
-        message_set(reason, "%s", objection);
+        copy_text(reason->text, sizeof reason->text, objection);
     else if (open_gpu(context, DEVICE_ANY_GPU, chosen) == AXEB_OK)
         return AXEB_OK;
     else

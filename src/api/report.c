@@ -1,7 +1,5 @@
 #include "report.h"
 
-#include <stdio.h>
-
 #include "call.h"
 
 axeb_report report_blank(void) {
@@ -27,7 +25,7 @@ axeb_report report_of_dense(const axeb_context *context, const char *method) {
 }
 
 void report_keep_account(axeb_context *context, axeb_report *report) {
-    (void)snprintf(context->account, sizeof context->account, "%s", report->account);
+    copy_text(context->account, sizeof context->account, report->account);
     report->account = context->account;
 }
 

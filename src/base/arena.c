@@ -85,9 +85,12 @@ void arena_drop(arena *a, const void *address) {
 }
 
 void arena_clear(arena *a) {
-    arena owned = *a;
-    a->count = 0;
-    for (int k = owned.count - 1; k >= 0; k--)
+    arena owned;
+    const int count = a->count;
+    owned.heap = a->heap, a->count = 0;
+    for (int k = 0; k < count; k++)
+        owned.blocks[k] = a->blocks[k];
+    for (int k = count - 1; k >= 0; k--)
         release(owned.heap, owned.blocks[k].address, owned.blocks[k].bytes);
 }
 

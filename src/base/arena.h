@@ -28,6 +28,11 @@ typedef struct arena {
     } blocks[ARENA_BLOCKS];
 } arena;
 
+/* Starts it in place, which takes less time than that initializer. */
+static inline void arena_start(arena *a, heap *h) {
+    a->heap = h, a->count = 0;
+}
+
 /* Stores the address of `count` uninitialised elements of `size` bytes in the pointer at `slot`. */
 axeb_status arena_take(arena *a, void *slot, int64_t count, size_t size);
 

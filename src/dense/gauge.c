@@ -14,7 +14,8 @@ double gauge_bytes(int64_t lines) {
 
 axeb_status gauge_init(gauge *g, workspace *w, int64_t lines) {
     *g = (gauge){.queue = w->queue, .room = room_for(lines)};
-    TRY(TAKE(&w->device, g->resident, g->room));
+    if (is_on_gpu(w->queue))
+        TRY(TAKE(&w->device, g->resident, g->room));
     return TAKE(&w->host, g->host, g->room);
 }
 
@@ -23,10 +24,11 @@ static axeb_status read_from(const gauge *g, view a, bool by_rows, int64_t first
     queue *q = g->queue;
     span batch = {first, smaller(first + g->room, by_rows ? a.rows : a.cols)};
     view part = by_rows ? view_rows(a, batch) : view_columns(a, batch);
+    if (!is_on_gpu(q))
+        return q->backend->dense->measure(q, part, by_rows, g->weights, lines);
     TRY(q->backend->dense->measure(q, part, by_rows, g->weights, g->resident));
     size_t bytes = (size_t)span_length(batch) * sizeof *lines;
-    if (is_on_gpu(q))
-        memset(lines, 0, bytes); /* new pages fault while the GPU works, and not after it */
+    memset(lines, 0, bytes); /* new pages fault while the GPU works, and not after it */
     return q->backend->copy(q, lines, g->resident, bytes);
 }
 

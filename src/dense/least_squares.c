@@ -1,23 +1,13 @@
 /* The corrections of checked_qr.h, and their backward errors. G = F D^-1 = Q R. */
-#include <string.h>
-
 #include "checked_qr.h"
 #include "vectors.h"
 #include "verdict.h"
 
 /* ---- Scales ---- */
 
-static axeb_status fill_columns(const checked_qr *c, view to, const double *diagonal) {
-    size_t bytes = (size_t)view_bytes(to);
-    memset(c->host_scales, 0, bytes);
-    for (int64_t k = 0; k < to.rows * to.cols; k++)
-        set_real_part(to.type, c->host_scales, k, diagonal[k % to.rows]);
-    return c->queue->backend->copy(c->queue, to.values, c->host_scales, bytes);
-}
-
 axeb_status least_squares_take_scales(checked_qr *c) {
-    TRY(fill_columns(c, c->scales, c->rank.scales));
-    return fill_columns(c, c->inverse_scales, c->rank.inverse_scales);
+    TRY(upload_reals(c->queue, c->scales, c->rank.scales, c->host_scales));
+    return upload_reals(c->queue, c->inverse_scales, c->rank.inverse_scales, c->host_scales);
 }
 
 /* to = diag(scales) from, for short vectors. */

@@ -23,13 +23,13 @@ static double within_range(double norm) {
 
 /* The powers of two are kept apart, so that the product stays in range. */
 double backward_error(double residual, double a, double x, double b) {
+    if (residual <= DBL_MAX && a * x > 0x1p-500 && a * x + b < 0x1p500)
+        return residual / (a * x + b); /* scalbn() is slow */
     if (!isfinite(residual) || isnan(x))
         return NAN;
     a = within_range(a), x = within_range(x), b = within_range(b);
     if (residual == 0 || a == 0 || x == 0)
         return residual == 0 ? 0 : b > 0 ? residual / b : INFINITY;
-    if (a * x > 0x1p-500 && a * x + b < 0x1p500)
-        return residual / (a * x + b); /* scalbn() is slow */
     int power = ilogb(a) + ilogb(x);
     if (b > 0 && ilogb(b) > power)
         power = ilogb(b);
@@ -87,16 +87,23 @@ static axeb_status keep_better_columns(refinement *r, headway *h) {
     return AXEB_OK;
 }
 
+void refinement_worst(const refinement *r, double *relative_residual, double *error) {
+    double most_left = 0, most_error = 0;
+    for (const column_errors *c = r->columns; c < r->columns + r->best.cols; c++) {
+        double left = c->residual / c->b_norm; /* NaN for a column of zeros */
+        most_left = left > most_left ? left : most_left;
+        most_error = c->backward > most_error ? c->backward : most_error;
+    }
+    *relative_residual = most_left, *error = most_error;
+}
+
 /* Of the worst column, after so many solves with the factors. */
 static axeb_status tell_watcher(const refinement *r, int64_t solves) {
     watch *w = r->queue->host->watch;
     if (!w || r->best.cols == 0)
         return AXEB_OK;
     double error = 0, residual = 0;
-    for (const column_errors *c = r->columns; c < r->columns + r->best.cols; c++) {
-        error = fmax(error, c->backward);
-        residual = fmax(residual, c->residual / c->b_norm);
-    }
+    refinement_worst(r, &residual, &error);
     axeb_progress p = progress_in(AXEB_REFINING, share_of_descent(1, error, r->aim));
     p.iteration = solves, p.relative_residual = residual;
     return watch_tell_all(w, &p);

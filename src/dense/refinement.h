@@ -36,6 +36,9 @@ double refinement_bytes(view x);
 /* For so many columns, from X = 0, whose `residuals` the caller has set. */
 axeb_status refinement_run(refinement *r, int64_t columns, correction *correct, void *solver);
 
+/* The largest of each over the columns of the best iterate. */
+void refinement_worst(const refinement *r, double *relative_residual, double *error);
+
 /* residual / (a x + b), for norms of any size. It is NaN unless the residual is finite. */
 double backward_error(double residual, double a, double x, double b);
 

@@ -1,4 +1,4 @@
-/* What the findings of an LU mean: a status, a message and `info`. */
+/* What the findings of an LU or a QR mean: a status, a message and `info`. */
 #ifndef AXEB_RULING_H
 #define AXEB_RULING_H
 

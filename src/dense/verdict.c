@@ -13,31 +13,29 @@ static void report_errors(const refinement *r, bool is_first, axeb_report *repor
     report->iterations = larger(report->iterations, r->corrections);
     if (is_first)
         report->relative_residual = report->backward_error = 0;
-    for (int64_t j = 0; j < r->best.cols; j++) {
-        column_errors e = r->columns[j];
-        if (e.residual > 0)
-            report->relative_residual = fmax(report->relative_residual, e.residual / e.b_norm);
-        report->backward_error = fmax(report->backward_error, e.backward);
-    }
+    double residual = 0, error = 0;
+    refinement_worst(r, &residual, &error);
+    report->relative_residual = fmax(report->relative_residual, residual);
+    report->backward_error = fmax(report->backward_error, error);
 }
 
-static axeb_status require_rounding_level(const refinement *r, column_errors e, int64_t number,
-                                          const char *suspect) {
+static axeb_status require_rounding_level(const refinement *r, const column_errors *e,
+                                          int64_t number, const char *suspect) {
     message *m = r->queue->message;
-    if (e.b_norm > 0 && !is_checkable(r->best.type, e.b_norm))
+    if (e->b_norm > 0 && !is_checkable(r->best.type, e->b_norm))
         return FAIL(m, AXEB_INACCURATE,
                     "column %" PRId64 " of B has a norm of only %.1e, so its residual underflows "
                     "and X cannot be checked; scale B up",
-                    number, e.b_norm);
-    if (e.backward <= SLACK * r->aim)
+                    number, e->b_norm);
+    if (e->backward <= SLACK * r->aim)
         return AXEB_OK;
-    if (!e.was_finite)
+    if (!e->was_finite)
         return FAIL(m, AXEB_OVERFLOW, "column %" PRId64 " of X, or its residual, overflowed",
                     number);
     return FAIL(m, AXEB_INACCURATE,
                 "column %" PRId64 " of X has a backward error of %.2e after refinement, where "
                 "rounding explains %.2e: %s, or X underflowed",
-                number, e.backward, SLACK * r->aim, suspect);
+                number, e->backward, SLACK * r->aim, suspect);
 }
 
 axeb_status verdict_on_errors(const refinement *r, int64_t first_column, const char *suspect,
@@ -46,6 +44,6 @@ axeb_status verdict_on_errors(const refinement *r, int64_t first_column, const c
     if (r->was_stopped)
         return AXEB_STOPPED;
     for (int64_t j = 0; j < r->best.cols; j++)
-        TRY(require_rounding_level(r, r->columns[j], first_column + j + 1, suspect));
+        TRY(require_rounding_level(r, &r->columns[j], first_column + j + 1, suspect));
     return AXEB_OK;
 }

@@ -1,8 +1,7 @@
 #include "wide_gram.h"
 
-#include <string.h>
-
 #include "random.h"
+#include "vectors.h"
 
 /* Errors that are all alike need a large eigenvalue of the scaled Gram matrix to add up. A random
  * matrix that is good enough has none above 2. */
@@ -69,15 +68,6 @@ static axeb_status add_strip(const wide_gram *g, view a, span strip, gram_verdic
     return dense->divide_by_upper(q, view_rows(x2, (span){0, strip.end}), r22);
 }
 
-static axeb_status upload_column(const wide_gram *g, view to, const double *values) {
-    queue *q = g->gauge.queue;
-    size_t bytes = (size_t)to.rows * type_size(to.type);
-    memset(g->column, 0, bytes);
-    for (int64_t k = 0; k < to.rows; k++)
-        set_real_part(to.type, g->column, k, values[k]);
-    return q->backend->copy(q, to.values, g->column, bytes);
-}
-
 /* The power method on R D^-2 R^H, for the lengths D of R's columns. It uses up g->lengths. */
 static axeb_status estimate_largest_eigenvalue(const wide_gram *g, double *eigenvalue) {
     queue *q = g->gauge.queue;
@@ -89,8 +79,8 @@ static axeb_status estimate_largest_eigenvalue(const wide_gram *g, double *eigen
         g->lengths[k] = pow(g->lengths[k], -2);
         g->lengths[n + k] = random_unit(0, (uint64_t)k) - 0.5;
     }
-    TRY(upload_column(g, weights, g->lengths));
-    TRY(upload_column(g, view_column(both, 0), g->lengths + n));
+    TRY(upload_reals(q, weights, g->lengths, g->column));
+    TRY(upload_reals(q, view_column(both, 0), g->lengths + n, g->column));
     for (int k = 0; k < POWER_STEPS; k++) {
         TRY(dense->multiply(q, x, BECOMES, adjoint_of(g->r), as_it_is(view_column(both, k % 2))));
         TRY(q->backend->scale(q, x.type, n, weights.values, NULL, x.values, x.values, NULL));

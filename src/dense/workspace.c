@@ -2,6 +2,12 @@
 
 enum { LINE_BYTES = 128, PAGE_BYTES = 4096 };
 
+void workspace_start(workspace *w, queue *q) {
+    w->queue = q;
+    arena_start(&w->device, q->memory);
+    arena_start(&w->host, q->host);
+}
+
 workspace workspace_on(queue *q) {
     return (workspace){q, {.heap = q->memory}, {.heap = q->host}};
 }

@@ -10,6 +10,7 @@ typedef struct workspace {
 } workspace;
 
 workspace workspace_on(queue *q);
+void workspace_start(workspace *w, queue *q); /* the same in place, and sooner */
 void workspace_free(workspace *w);
 
 /* Room on the device for a view of that type and shape: without gaps, or with a stride that suits
