@@ -18,7 +18,7 @@ axeb_status axeb_solver_create(const axeb_sparse *a, axeb_solver **s) {
         return AXEB_BAD_ARGUMENT;
     REQUIRE(a->context, s);
     TRY(matrix_require_square(&a->matrix, "a sparse solve"));
-    TRY(require_krylov_method(a->context, "axeb_dense_solve"));
+    TRY(require_sparse_method(a->context, "axeb_dense_solve"));
     queue *cpu = NULL;
     TRY(open_cpu(a->context, &cpu));
     TRY(NEW_OWNER(&a->context->host, *s));

@@ -52,7 +52,7 @@ axeb_status read_scalar(axeb_context *context, axeb_type type, const char *name,
     return AXEB_OK;
 }
 
-axeb_status require_krylov_method(axeb_context *context, const char *dense_call) {
+axeb_status require_sparse_method(axeb_context *context, const char *dense_call) {
     int64_t method = context->options.method;
     if (method >= METHOD_LU)
         return FAIL(&context->message, AXEB_BAD_ARGUMENT,

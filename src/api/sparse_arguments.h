@@ -24,6 +24,6 @@ axeb_status read_scalar(axeb_context *context, axeb_type type, const char *name,
                         scalar *value);
 
 /* Refuses the dense methods, and names the call that takes them. */
-axeb_status require_krylov_method(axeb_context *context, const char *dense_call);
+axeb_status require_sparse_method(axeb_context *context, const char *dense_call);
 
 #endif

@@ -88,8 +88,7 @@ void arena_clear(arena *a) {
     arena owned;
     const int count = a->count;
     owned.heap = a->heap, a->count = 0;
-    for (int k = 0; k < count; k++)
-        owned.blocks[k] = a->blocks[k];
+    memcpy(owned.blocks, a->blocks, (size_t)count * sizeof *a->blocks);
     for (int k = count - 1; k >= 0; k--)
         release(owned.heap, owned.blocks[k].address, owned.blocks[k].bytes);
 }

@@ -23,7 +23,7 @@ static axeb_status new_solver(axeb_grid_sparse *a, axeb_grid_solver **s) {
     const options *o = &context->options;
     if (!s)
         return FAIL(&context->message, AXEB_BAD_ARGUMENT, "solver is NULL");
-    TRY(require_krylov_method(context, "axeb_mpi_solve"));
+    TRY(require_sparse_method(context, "axeb_mpi_solve"));
     if (o->method == METHOD_DIRECT)
         return FAIL(&context->message, AXEB_BAD_ARGUMENT,
                     "the method direct works in one process, and not across ranks");

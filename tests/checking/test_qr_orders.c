@@ -93,7 +93,7 @@ TEST(checking_qr_keeps_gram_passes_for_the_halves_without_a_zero_column,
         int64_t by_columns = checking_counted.kernels;
         settings.gram_width = 64;
         sound_factors(settings, (route)way, a);
-        assert_at_most(checking_counted.kernels, by_columns / 2);
+        assert_at_most(2 * checking_counted.kernels, by_columns);
     }
 }
 

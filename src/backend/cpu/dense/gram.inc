@@ -38,6 +38,10 @@ static void TYPED(add_gram)(view a, compensated *entries) {
     enum { ROWS = RUN * TYPED(REALS) };
     _Alignas(CACHE_LINE) TYPED(run) runs[WIDEST_GRAM + TILE_WIDTH];
     const int64_t cols = PARTS * a.cols;
+    if (a.cols == 1) {
+        compensated_add(entries, creal(TYPED(dot)(a.values, a.values, a.rows)));
+        return;
+    }
     memset(runs + cols, 0, TILE_WIDTH * sizeof *runs);
     for (int64_t k = 0; k * ROWS < a.rows; k++) {
         int64_t vectors = TYPED(gather_runs)(view_rows(a, nth_span(k, ROWS, a.rows)), runs);

@@ -6,9 +6,10 @@
 #include "swaps.h"
 #include "triangle.h"
 
-/* OpenBLAS would cut a product with more terms in two, and pass over its result twice. */
+/* OpenBLAS would cut a product with more terms in two, and pass over its result twice. Nor would
+ * the panel's triangle be one leaf. */
 static int64_t widest_panel(axeb_type type) {
-    return type == AXEB_FLOAT ? 288 : 240;
+    return TALLEST_LEAF(type_size(type));
 }
 
 /* Factoring outweighs refinement's passes over memory later if more threads share that memory. */

@@ -47,22 +47,35 @@ static line_measure TYPED(measure_column)(view a, int64_t j, const double *weigh
     return TYPED(column_with_care)(a, (span){0, a.rows}, j, weights);
 }
 
-/* Of PACK short columns from j on, each in one lane. */
-static void TYPED(measure_abreast)(view a, int64_t j, const double *weights, line_measure *lines) {
+/* Of the first PACK short columns, each in one lane. */
+ALWAYS_INLINE void TYPED(measure_abreast)(view a, const double *weights, line_measure *lines) {
     pack place = {0};
     pack_measure m = {place, place, place, place};
     for (int64_t i = 0; i < a.rows; i++, place += 1) {
         NUMBER row[PACK];
         for (int k = 0; k < PACK; k++)
-            row[k] = TYPED(column)(a, j + k)[i];
+            row[k] = TYPED(column)(a, smaller(k, a.cols - 1))[i];
         pack_measure_add(&m, TYPED(moduli)(row, (pack){0} + weight_at(weights, i)), place);
     }
 #pragma GCC unroll PACK
     for (int k = 0; k < PACK; k++) {
-        read_lane(&m, k, &lines[j + k]);
-        if (!is_ordinary(&lines[j + k], PARTS == 2))
-            lines[j + k] = TYPED(column_with_care)(a, (span){0, a.rows}, j + k, weights);
+        if (k == a.cols)
+            return;
+        read_lane(&m, k, &lines[k]);
+        if (!is_ordinary(&lines[k], PARTS == 2))
+            lines[k] = TYPED(column_with_care)(a, (span){0, a.rows}, k, weights);
     }
+}
+
+static void TYPED(measure_columns)(view a, const double *weights, line_measure *lines) {
+    enum { SHORT_COLUMN = 40 };
+    a.type = TYPE_TAG;
+    if (a.rows > SHORT_COLUMN)
+        for (int64_t j = 0; j < a.cols; j++)
+            lines[j] = TYPED(measure_column)(a, j, weights);
+    else
+        for (int64_t j = 0; j < a.cols; j += PACK)
+            TYPED(measure_abreast)(view_columns(a, (span){j, a.cols}), weights, lines + j);
 }
 
 /* Adds `width` columns from j on, to a measure for each pack of rows. */
@@ -99,19 +112,12 @@ static void TYPED(measure_band)(view a, const double *weights, line_measure *lin
 }
 
 static void TYPED(measure)(view a, bool by_rows, const double *weights, line_measure *lines) {
-    enum { SHORT_LINE = 12 };
+    enum { SHORT_ROW = 12 };
     if (!by_rows) {
-        int64_t j = 0;
-        for (; a.rows <= SHORT_LINE && j + PACK <= a.cols; j += PACK)
-            TYPED(measure_abreast)(a, j, weights, lines);
-        for (; j < a.cols; j++)
-            if (a.rows > SHORT_LINE)
-                lines[j] = TYPED(measure_column)(a, j, weights);
-            else
-                lines[j] = TYPED(column_with_care)(a, (span){0, a.rows}, j, weights);
+        TYPED(measure_columns)(a, weights, lines);
         return;
     }
-    const int64_t packed = a.cols > SHORT_LINE ? a.rows - a.rows % PACK : 0;
+    const int64_t packed = a.cols > SHORT_ROW ? a.rows - a.rows % PACK : 0;
     for (int64_t k = 0; k * MEASURED_TOGETHER < packed; k++) {
         span band = nth_span(k, MEASURED_TOGETHER, packed);
         TYPED(measure_band)(view_rows(a, band), weights, lines + band.begin);

@@ -10,19 +10,22 @@
 /* What a thread's stack holds of a result. */
 enum { PARTIAL_BYTES = 1 << 18, TALLEST_PARTIAL = 256 };
 
-/* BLAS takes longer to call than a small product takes. And its copies of both factors are repaid
- * only by a result that is large both ways. */
+/* BLAS takes longer to call than a small product takes, and few rows do not repay its copy of the
+ * second factor. But few columns do not repay a complex slab, which is twice as large as its copy.
+ */
 static bool tiles_are_faster(const leaves *leaf, view c, int64_t depth) {
-    enum { SMALL_WORK = 4096, SHORT_SIDE = 400 };
-    return c.rows * c.cols <= SMALL_WORK / depth || (c.rows <= SHORT_SIDE && leaf->rival_blas());
+    enum { SMALL_WORK = 4096, FEW_ROWS = 400, FEW_COLUMNS = 96 };
+    if (c.rows * c.cols <= SMALL_WORK / depth)
+        return true;
+    return c.rows <= FEW_ROWS && (c.cols > FEW_COLUMNS || !type_is_complex(c.type)) &&
+           leaf->rival_blas();
 }
 
 void multiply_alone(const leaves *leaf, view c, assignment how, multiplicand a, multiplicand b) {
-    if (view_is_empty(c) || rows_of(b) == 0)
-        return;
-    if (b.op == AXEB_PLAIN && is_thin(c))
+    const bool suits_leaves = b.op == AXEB_PLAIN && !view_is_empty(c) && !view_is_empty(b.a);
+    if (suits_leaves && is_thin(c))
         leaf->multiply_thin(c, how, a, b.a);
-    else if (b.op == AXEB_PLAIN && tiles_are_faster(leaf, c, rows_of(b)))
+    else if (suits_leaves && tiles_are_faster(leaf, c, rows_of(b)))
         leaf->multiply_in_tiles(c, how, a, b.a);
     else
         blas_multiply(c, how, a, b);

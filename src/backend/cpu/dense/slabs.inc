@@ -12,6 +12,23 @@ ALWAYS_INLINE void TYPED(put)(TYPED(slice) * column, int vector, TYPED(reals) x)
         column[1][vector] = TYPED(times_i)(x);
 }
 
+/* Entry k of each line, in one vector. A complex float moves as one double. */
+ALWAYS_INLINE TYPED(reals) TYPED(collect)(NUMBER *const *lines, int64_t k) {
+    TYPED(reals) x = {0};
+    pack doubles = {0};
+    if (SINGLE && PARTS == 2) {
+        for (int n = 0; n < PACK; n++) {
+            double both;
+            memcpy(&both, &lines[n][k], sizeof both);
+            doubles[n] = both;
+        }
+        return (TYPED(reals))doubles;
+    }
+    for (int n = 0; n < TYPED(REALS); n++)
+        x[n] = ((const REAL *)&lines[n / PARTS][k])[n % PARTS];
+    return x;
+}
+
 /* As many slabs as `a` fills. It is read down its columns. */
 static void TYPED(gather_slabs)(TYPED(slice) * to, view a) {
     enum { COLUMNS_AHEAD = 4 };
@@ -30,17 +47,17 @@ static void TYPED(gather_slabs)(TYPED(slice) * to, view a) {
 
 /* One slab. The last of the rows is repeated if they are too few. */
 static void TYPED(gather_slab)(TYPED(slice) * to, walk a, int64_t rows, int64_t cols) {
-    const REAL twist = a.conjugates ? -1 : 1;
+    TYPED(reals) twists = {0};
+    for (int n = 0; n < TYPED(REALS); n++)
+        twists[n] = n % PARTS && a.conjugates ? -1 : 1;
     for (int i = 0; i < TILE_HEIGHT; i++) {
-        const NUMBER *row[TYPED(STEP)];
+        NUMBER *row[TYPED(STEP)];
         for (int n = 0; n < TYPED(STEP); n++)
-            row[n] = (const NUMBER *)a.first + smaller(i * TYPED(STEP) + n, rows - 1) * a.down;
+            row[n] = (NUMBER *)a.first + smaller(i * TYPED(STEP) + n, rows - 1) * a.down;
         for (int64_t k = 0; k < cols; k++) {
-            TYPED(reals) x = {0};
-            for (int n = 0; n < TYPED(REALS); n++) {
-                const REAL part = ((const REAL *)&row[n / PARTS][k * a.across])[n % PARTS];
-                x[n] = n % PARTS ? twist * part : part;
-            }
+            TYPED(reals) x = TYPED(collect)(row, k * a.across);
+            if (PARTS == 2)
+                x *= twists;
             TYPED(put)(to + PARTS * k, i, x);
         }
     }

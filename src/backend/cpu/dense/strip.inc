@@ -75,8 +75,9 @@ static void TYPED(eliminate)(view strip, int64_t k) {
         for (int n = 1; n < TYPED(STEP) && k + n < first; n++)
             y[k + n] += x[k + n] * u[j];
     }
+    const int64_t rows_at_once = (int64_t)4 * TYPED(STEP);
     int64_t i = first;
-    for (; i + 4 * TYPED(STEP) <= strip.rows; i += 4 * TYPED(STEP))
+    for (; i + rows_at_once <= strip.rows; i += rows_at_once)
         TYPED(gain_across)(strip, k, i, 4, u);
     for (; i < strip.rows; i += TYPED(STEP))
         TYPED(gain_across)(strip, k, i, 1, u);

@@ -44,7 +44,7 @@ ALWAYS_INLINE void TYPED(store_tile)(view c, assignment how, TYPED(slice) * tile
             to[i] = keeps_target(how) ? to[i] + sign * tile[j][i] : sign * tile[j][i];
         if (vectors < TILE_HEIGHT)
             TYPED(store_few)
-            ((NUMBER *)(to + vectors), 0, c.rows % TYPED(STEP), 1, how, &tile[j][vectors]);
+        ((NUMBER *)(to + vectors), 0, c.rows % TYPED(STEP), 1, how, &tile[j][vectors]);
     }
 }
 

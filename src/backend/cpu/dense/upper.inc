@@ -45,6 +45,10 @@ ALWAYS_INLINE void TYPED(by_upper)(view a, view u, const NUMBER *reciprocals) {
     enum { ROWS = RUN * TYPED(REALS) / PARTS, TILE_ROWS = TYPED(HEIGHT) * TYPED(REALS) / PARTS };
     _Alignas(CACHE_LINE) TYPED(run) runs[WIDEST_GRAM / PARTS];
     const int64_t tiles_across = divide_up(a.cols, TILE_WIDTH);
+    if (a.cols == 1) {
+        TYPED(scale)(a.values, a.rows, reciprocals ? *reciprocals : *TYPED(column)(u, 0));
+        return;
+    }
     for (int64_t k = 0; k * ROWS < a.rows; k++) {
         const view block = view_rows(a, nth_span(k, ROWS, a.rows));
         const int64_t tiles_down = divide_up(block.rows, TILE_ROWS);
