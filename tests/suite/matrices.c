@@ -86,11 +86,33 @@ matrix banded(int64_t n, int64_t reach) {
     return finish(s);
 }
 
-matrix arrow(int64_t n, int64_t hub) {
-    sketch s = begin(n, n, 3 * n);
-    for (int64_t i = 0; i < n; i++)
-        add(&s, i, i), add(&s, i, hub), add(&s, hub, i);
+matrix with_dense_lines(matrix a, int64_t row, int64_t column) {
+    sketch s = begin(a.rows, a.cols, a.values.length + 2 * a.rows);
+    for (int64_t i = 0; i < a.rows; i++) {
+        for (int64_t p = a.offsets[i]; p < a.offsets[i + 1]; p++)
+            add(&s, i, a.columns[p]);
+        add(&s, i, column), add(&s, row, i);
+    }
     return finish(s);
+}
+
+matrix arrow(int64_t n, int64_t hub) {
+    return with_dense_lines(banded(n, 0), hub, hub);
+}
+
+enum { BORDERED_SIDE = 27, BORDERED_ROWS = BORDERED_SIDE * BORDERED_SIDE * (BORDERED_SIDE - 1) };
+
+static bool thins_last_row_but_one(int64_t i, int64_t j) {
+    return i != BORDERED_ROWS - 2 || j % 3 > 0;
+}
+
+matrix bordered_mesh(void) {
+    const int64_t n = BORDERED_ROWS,
+                  lines[][2] = {{0, -1}, {n / 2, n / 2}, {n - 2, n - 500}, {n - 1, n - 1}};
+    matrix a = grid(BORDERED_SIDE, BORDERED_SIDE, BORDERED_SIDE - 1, false);
+    for (size_t k = 0; k < COUNT(lines); k++)
+        a = with_dense_lines(a, lines[k][0], lines[k][1]);
+    return thinned(a, thins_last_row_but_one);
 }
 
 matrix lagged(int64_t n, int64_t lag) {
@@ -168,6 +190,7 @@ void for_each_pattern(void (*check)(matrix)) {
     VISIT(check, arrow(5000, 0));
     VISIT(check, arrow(5000, 2500));
     VISIT(check, arrow(5000, 4999));
+    VISIT(check, bordered_mesh());
     VISIT(check, lagged(13000, 4096));
     VISIT(check, ragged(9000, true));
     VISIT(check, grid(97, 101, 1, false));

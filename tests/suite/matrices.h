@@ -24,6 +24,10 @@ matrix written_out(int64_t cols, vector entries);
 matrix banded(int64_t n, int64_t reach);
 /* A diagonal, with row and column `hub` dense. */
 matrix arrow(int64_t n, int64_t hub);
+/* The pattern of `a`, with that row and that column dense. Either may be -1, for none. */
+matrix with_dense_lines(matrix a, int64_t row, int64_t column);
+/* A mesh of 19000 rows, with dense rows first, midway and last, and one that lacks a third. */
+matrix bordered_mesh(void);
 /* Each row depends on the three rows that lie about `lag` away on either side. */
 matrix lagged(int64_t n, int64_t lag);
 /* Short rows among a few long ones, with entries near and far. */
@@ -33,7 +37,7 @@ matrix grid(int64_t nx, int64_t ny, int64_t nz, bool corners);
 /* Has empty rows and no diagonal to speak of. */
 matrix rectangle(int64_t rows, int64_t cols);
 
-/* Calls `check` on patterns of up to 13000 rows, and on some of 100000 to 300000. */
+/* Calls `check` on patterns of up to 19000 rows, and on some of 100000 to 300000. */
 void for_each_pattern(void (*check)(matrix));
 void for_each_large_pattern(void (*check)(matrix));
 

@@ -63,6 +63,18 @@ TEST(sparse_tours_a_long_row, IN_ALL_TYPES | TOUR) {
     check_solved(a);
 }
 
+/* The whole GPU takes a row of over 8192 entries, in the elimination and in each sweep. */
+TEST(sparse_tours_hubs, IN_ALL_TYPES | TOUR) {
+    matrix a = with_dense_lines(grid(23, 19, 21, false), 0, -1);
+    a = with_dense_lines(a, a.rows - 9, a.rows - 9);
+    check_apply(import(a), a);
+    set_option("relaxation", "0.5");
+    use_precond("ilu0", "");
+    check_solved(a);
+    use_precond("ilu0", "multicolor");
+    check_solved(a);
+}
+
 static void check_trial(trial t) {
     check_solved(with_diagonal_times(1.5, t.a));
 }

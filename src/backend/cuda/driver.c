@@ -76,18 +76,24 @@ typedef struct driver_calls {
     int (*get_state)(int device, unsigned *flags, int *is_started);
 } driver_calls;
 
-/* Whoever loaded the driver keeps it. */
-static bool find_driver_calls(driver_calls *cu) {
+bool find_function(void *library, void *slot, const char *name) {
+    return library && (*(void **)slot = dlsym(library, name)) != NULL;
+}
+
+void *loaded_driver(void) {
     void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
-    if (!library)
-        return false;
-    *(void **)&cu->get_context = dlsym(library, "cuCtxGetCurrent");
-    *(void **)&cu->set_context = dlsym(library, "cuCtxSetCurrent");
-    *(void **)&cu->get_count = dlsym(library, "cuDeviceGetCount");
-    *(void **)&cu->get_device = dlsym(library, "cuDeviceGet");
-    *(void **)&cu->get_state = dlsym(library, "cuDevicePrimaryCtxGetState");
-    (void)dlclose(library);
-    return cu->get_context && cu->set_context && cu->get_count && cu->get_device && cu->get_state;
+    if (library)
+        (void)dlclose(library);
+    return library;
+}
+
+static bool find_driver_calls(driver_calls *cu) {
+    void *library = loaded_driver();
+    return find_function(library, (void *)&cu->get_context, "cuCtxGetCurrent") &&
+           find_function(library, (void *)&cu->set_context, "cuCtxSetCurrent") &&
+           find_function(library, (void *)&cu->get_count, "cuDeviceGetCount") &&
+           find_function(library, (void *)&cu->get_device, "cuDeviceGet") &&
+           find_function(library, (void *)&cu->get_state, "cuDevicePrimaryCtxGetState");
 }
 
 static cudaError_t finish_other_devices(const driver_calls *cu, int finished) {

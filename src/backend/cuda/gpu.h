@@ -54,6 +54,12 @@ static inline cudaStream_t stream_of(const queue *q) {
 /* Turns CUDA's result into a status and a message. */
 axeb_status gpu_check(const queue *q, cudaError_t error);
 
+/* Stores the address of a library's function in *slot, and tells whether there is one. */
+bool find_function(void *library, void *slot, const char *name);
+
+/* NVIDIA's driver, if someone has loaded it. They keep it, so there is nothing to close. */
+void *loaded_driver(void);
+
 /* cudaMemoryTypeUnregistered for pageable host memory. */
 enum cudaMemoryType gpu_memory_type(const void *address);
 

@@ -67,3 +67,7 @@ __device__ T load_once(const T *address) {
     memcpy(&x, words, sizeof x);
     return x;
 }
+
+__device__ inline void prefetch(const void *address) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}

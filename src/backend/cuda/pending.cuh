@@ -46,6 +46,14 @@ __device__ complex_of<Real> peek(const complex_of<Real> *address) {
     return {peek(parts), peek(parts + 1)};
 }
 
+template <class V>
+__device__ V await(const V *address) {
+    V seen = peek(address);
+    while (is_pending(seen))
+        seen = peek(address);
+    return seen;
+}
+
 // A NaN from the input may have the pending pattern, and would hang its readers.
 template <class Real>
 __device__ void post(Real *address, Real x) {

@@ -114,6 +114,12 @@ __device__ inline void report_fault(scratchpad *pad, int kind, int64_t place) {
     lower_to(&pad->findings[kind], place);
 }
 
+// Numbers what is found from 0, in any order. Findings start with every bit set, so the first ends
+// as the last number.
+__device__ inline int64_t count_finding(scratchpad *pad) {
+    return atomicAdd(&pad->findings[0], 1ull) + 1;
+}
+
 template <class T>
 __device__ T from_lane(T x, int lane) {
     return __shfl_sync(ALL_LANES, x, lane);
@@ -143,11 +149,18 @@ __device__ T lanes_sum(T x, int lanes) {
     return x;
 }
 
+// The result reaches every lane.
+template <class T, class Join>
+__device__ T over_warp(T x, Join join) {
+#pragma unroll
+    for (int distance = 1; distance < WARP; distance *= 2)
+        x = join(x, from_other_lane(x, distance));
+    return x;
+}
+
 template <class T>
 __device__ T warp_max(T x) {
-    for (int distance = 1; distance < WARP; distance *= 2)
-        x = max(x, from_other_lane(x, distance));
-    return x;
+    return over_warp(x, [](T a, T b) { return max(a, b); });
 }
 
 // The totals reach the block's first thread.

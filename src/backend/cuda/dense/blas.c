@@ -20,7 +20,7 @@ axeb_status blas_check(const queue *q, cublasStatus_t status) {
 static bool find(void *library, void *slot, const char *type, const char *routine) {
     char name[48];
     (void)snprintf(name, sizeof name, "cublas%s%s", type, routine);
-    return (*(void **)slot = dlsym(library, name)) != NULL;
+    return find_function(library, slot, name);
 }
 
 static bool find_halves(void *library, blas_halves *h) {
@@ -41,7 +41,7 @@ static bool load(blas *b) {
     char name[32];
     (void)snprintf(name, sizeof name, "libcublas.so.%d", CUBLAS_VER_MAJOR);
     void *library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
-    bool found = library && find(library, (void *)&b->create, "", "Create_v2") &&
+    bool found = find(library, (void *)&b->create, "", "Create_v2") &&
                  find(library, (void *)&b->destroy, "", "Destroy_v2") &&
                  find(library, (void *)&b->set_stream, "", "SetStream_v2") &&
                  find(library, (void *)&b->describe, "", "GetStatusString");

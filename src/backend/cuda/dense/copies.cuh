@@ -34,7 +34,3 @@ __device__ void await_copies() {
 #endif
     __syncthreads();
 }
-
-__device__ inline void prefetch(const void *address) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-}

@@ -1,7 +1,6 @@
 /* A product on FP16 tensor cores keeps its multiprocessors until it ends, so stream priorities
  * cannot make room for a panel beside it. A green context confines it to some of them instead. */
 #include <cuda.h>
-#include <dlfcn.h>
 #include <stdlib.h>
 
 #include "dense.h"
@@ -21,24 +20,15 @@ typedef struct partition {
     CUresult (*destroy)(CUgreenCtx);
 } partition;
 
-static bool find(void *library, void *slot, const char *name) {
-    return (*(void **)slot = dlsym(library, name)) != NULL;
-}
-
-/* The runtime has loaded the driver, and keeps it. */
 static bool load(partition *p) {
-    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
-    if (!library)
-        return false;
-    bool found = find(library, (void *)&p->get_device, "cuDeviceGet") &&
-                 find(library, (void *)&p->get_resource, "cuDeviceGetDevResource") &&
-                 find(library, (void *)&p->split, "cuDevSmResourceSplitByCount") &&
-                 find(library, (void *)&p->describe, "cuDevResourceGenerateDesc") &&
-                 find(library, (void *)&p->create, "cuGreenCtxCreate") &&
-                 find(library, (void *)&p->create_stream, "cuGreenCtxStreamCreate") &&
-                 find(library, (void *)&p->destroy, "cuGreenCtxDestroy");
-    (void)dlclose(library);
-    return found;
+    void *library = loaded_driver();
+    return find_function(library, (void *)&p->get_device, "cuDeviceGet") &&
+           find_function(library, (void *)&p->get_resource, "cuDeviceGetDevResource") &&
+           find_function(library, (void *)&p->split, "cuDevSmResourceSplitByCount") &&
+           find_function(library, (void *)&p->describe, "cuDevResourceGenerateDesc") &&
+           find_function(library, (void *)&p->create, "cuGreenCtxCreate") &&
+           find_function(library, (void *)&p->create_stream, "cuGreenCtxStreamCreate") &&
+           find_function(library, (void *)&p->destroy, "cuGreenCtxDestroy");
 }
 
 static bool divide(partition *p, int ordinal, int spared) {

@@ -32,16 +32,11 @@ constexpr int PROJECTORS = 1024;
 template <class T, class Join>
 __device__ T over_block(T x, Join join) {
     __shared__ T of_warp[PROJECTORS / WARP];
-    auto over_warp = [&](T y) {
-        for (int distance = 1; distance < WARP; distance *= 2)
-            y = join(y, from_other_lane(y, distance));
-        return y;
-    };
-    x = over_warp(x);
+    x = over_warp(x, join);
     if (lane_index() == 0)
         of_warp[threadIdx.x / WARP] = x;
     __syncthreads();
-    return over_warp(of_warp[lane_index()]);
+    return over_warp(of_warp[lane_index()], join);
 }
 
 template <class V>

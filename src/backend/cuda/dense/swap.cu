@@ -30,11 +30,11 @@ __global__ void trace_moves(swaps s, bool backward, row_move *moves) {
 
 template <class V>
 __global__ void __launch_bounds__(CHUNK_MOVES, sizeof(V) > 8 ? 1 : FULL_BLOCKS)
-    make_moves(matrix<V> a, int columns, const row_move *moves, int chunks, bool prefetch) {
+    make_moves(matrix<V> a, int columns, const row_move *moves, int chunks, bool is_whole) {
     constexpr int SECTOR = 32 / sizeof(V);
-    if (prefetch)
+    if (is_whole)
         for (int64_t row = threadIdx.x * SECTOR; row < a.rows; row += blockDim.x * SECTOR)
-            asm volatile("prefetch.global.L2 [%0];" ::"l"(&a(row, blockIdx.x)));
+            prefetch(&a(row, blockIdx.x));
     row_move next = moves[threadIdx.x];
     for (int turn = 1; turn <= chunks; turn++) {
         row_move m = next;
@@ -168,12 +168,12 @@ axeb_status move_in_chunks(queue *q, view a, swaps s, bool backward) {
     // Many chunks pass over a column many times, so a block takes only one, and fetches it whole if
     // it would come to much of it anyway.
     int columns = chunks > 2 ? 1 : MOST_COLUMNS;
-    bool prefetch = columns == 1 && 8 * steps >= a.rows;
+    bool is_whole = columns == 1 && 8 * steps >= a.rows;
     grid shape = {divide_up(a.cols, columns),
                   int(divide_up(2 * smaller(steps, CHUNK), WARP) * WARP)};
     return with_type(a.type, [&](auto zero) {
         using V = decltype(zero);
-        return launch(q, shape, make_moves<V>, matrix<V>(a), columns, moves, chunks, prefetch);
+        return launch(q, shape, make_moves<V>, matrix<V>(a), columns, moves, chunks, is_whole);
     });
 }
 

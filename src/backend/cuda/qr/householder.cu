@@ -105,21 +105,13 @@ class strip {
     meeting_place<Wide> &place;
     shared &state;
 
-    template <class Join>
-    static __device__ Wide join_lanes(Wide x, Join join) {
-#pragma unroll
-        for (int distance = 1; distance < WARP; distance *= 2)
-            x = join(x, from_other_lane(x, distance));
-        return x;
-    }
-
     // Joins the values of all threads, in a fixed order, into every block's totals.
     template <class Join>
     __device__ void meet(const Wide (&mine)[WIDTH], int half, Join join) {
         int warp = threadIdx.x / WARP;
 #pragma unroll
         for (int c = 0; c < WIDTH; c++)
-            if (Wide joined = join_lanes(mine[c], join); lane_index() == 0)
+            if (Wide joined = over_warp(mine[c], join); lane_index() == 0)
                 state.of_warp[c][warp] = joined;
         __syncthreads();
         if (int c = threadIdx.x; c < WIDTH) {
@@ -133,7 +125,7 @@ class strip {
             Wide joined = 0;
             for (int block = lane_index(); block < gridDim.x; block += WARP)
                 joined = join(joined, place.of_block[half][c][block]);
-            if (joined = join_lanes(joined, join); lane_index() == 0)
+            if (joined = over_warp(joined, join); lane_index() == 0)
                 state.totals[c] = joined;
         }
         __syncthreads();

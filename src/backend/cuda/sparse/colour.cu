@@ -61,18 +61,26 @@ __device__ uint32_t lowest_outside(uint64_t taken) {
     return ~taken == 0 ? PALETTE : __ffsll(static_cast<long long>(~taken)) - 1;
 }
 
-// The whole warp goes through a row whose lower columns all have colours, once for each palette.
+// The whole warp waits for the colours of some entries' columns, which are not its own to find.
+__device__ uint64_t taken_among(const csr &a, span entries, const uint32_t *colours,
+                                uint32_t first) {
+    uint64_t taken = 0;
+    for (int64_t p = entries.begin + lane_index(); p < entries.end; p += WARP) {
+        uint32_t seen = NO_COLOUR;
+        while (seen == NO_COLOUR)
+            seen = peek(colours + a.columns[p]);
+        taken |= only(seen, first);
+    }
+    return over_warp(taken, [](uint64_t x, uint64_t y) { return x | y; });
+}
+
+// Goes through a row whose lower columns all have colours, once for each palette.
 __device__ uint32_t lowest_beyond_palette(const csr &a, int64_t row, const uint32_t *colours) {
     __syncwarp();
-    for (uint32_t first = PALETTE;; first += PALETTE) {
-        uint64_t taken = 0;
-        for (int64_t k = lane_index(); k < a.lower[row]; k += WARP)
-            taken |= only(peek(colours + a.columns[a.offsets[row] + k]), first);
-        for (int distance = 1; distance < WARP; distance *= 2)
-            taken |= from_other_lane(taken, distance);
-        if (lowest_outside(taken) < PALETTE)
-            return first + lowest_outside(taken);
-    }
+    const span entries = {a.offsets[row], a.offsets[row] + a.lower[row]};
+    for (uint32_t first = PALETTE;; first += PALETTE)
+        if (uint32_t free = lowest_outside(taken_among(a, entries, colours, first)); free < PALETTE)
+            return first + free;
 }
 
 // A thread takes a row, and polls the colours of earlier warps. Within a warp, rows are settled one
@@ -88,6 +96,12 @@ __global__ void __launch_bounds__(BLOCK) colour_rows(csr a, uint32_t *colours, u
         needed |= 1u << (a.columns[--end] - first_of_warp);
 
     uint64_t taken = 0;
+    for (unsigned left = __ballot_sync(ALL_LANES, end - next > LONG_ROW); left; left &= left - 1) {
+        const int owner = __ffs(left) - 1;
+        const span entries = {from_lane(next, owner), from_lane(end, owner)};
+        if (uint64_t its = taken_among(a, entries, colours, 0); lane_index() == owner)
+            taken = its, next = end;
+    }
     for (unsigned done = __ballot_sync(ALL_LANES, row >= a.rows); done != ALL_LANES;) {
         for (uint32_t seen; next < end && (seen = peek(colours + a.columns[next])) != NO_COLOUR;)
             taken |= only(seen), next++;

@@ -18,6 +18,18 @@ axeb_status gpu_import_pattern(queue *q, const axeb_csr *source, numbering colum
     return AXEB_OK;
 }
 
+axeb_status sort_entries(queue *q, const csr *a, const int32_t *position, bool transposes,
+                         arena *scratch, sorted_entries *sorted) {
+    uint64_t *keys = NULL, bound = (uint64_t)a->rows * (uint64_t)a->cols;
+    int64_t *entries = NULL;
+    TRY(TAKE(scratch, keys, a->nnz));
+    TRY(TAKE(scratch, entries, a->nnz));
+    TRY(TAKE(scratch, sorted->keys, a->nnz));
+    TRY(TAKE(scratch, sorted->entries, a->nnz));
+    TRY(launch_key_entries(q, a, position, transposes, keys, entries));
+    return sort_entries_by_key(q, a->nnz, bound, keys, entries, sorted->keys, sorted->entries);
+}
+
 /* One stable sort of all entries by (row, column) does not mind how long any row is. */
 static axeb_status sort_pattern(queue *q, csr *a, const merge *m, arena *scratch) {
     int64_t given = a->nnz, *listed = NULL;
@@ -28,7 +40,7 @@ static axeb_status sort_pattern(queue *q, csr *a, const merge *m, arena *scratch
     TRY(TAKE(scratch, flags, given + 1));
     TRY(TAKE(scratch, listed, 1));
 
-    TRY(launch_key_entries(q, a, keys, m->runs));
+    TRY(launch_key_entries(q, a, NULL, false, keys, m->runs));
     TRY(sort_entries_by_key(q, given, bound, keys, m->runs, sorted, m->sources));
     TRY(launch_flag_runs(q, given, sorted, flags));
     TRY(list_flagged(q, given + 1, flags, m->runs, listed));

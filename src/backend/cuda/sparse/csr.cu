@@ -49,12 +49,15 @@ __global__ void survey_rows(csr a, int shift, scratchpad *pad) {
     });
 }
 
-__global__ void key_entries(csr a, uint64_t *keys, int64_t *entries) {
+__global__ void key_entries(csr a, const int32_t *position, bool transposes, uint64_t *keys,
+                            int64_t *entries) {
     int64_t p = thread_index();
     if (p >= a.nnz)
         return;
-    int64_t row = lower_bound(a.offsets, int64_t(a.rows), p + 1) - 1;
-    keys[p] = row * a.cols + a.columns[p], entries[p] = p;
+    int64_t row = lower_bound(a.offsets, int64_t(a.rows), p + 1) - 1, column = a.columns[p];
+    if (position)
+        row = position[row], column = position[column];
+    keys[p] = transposes ? column * a.rows + row : row * a.cols + column, entries[p] = p;
 }
 
 __global__ void flag_runs(int64_t count, const uint64_t *keys, bool *flags) {
@@ -102,17 +105,17 @@ __global__ void measure_rows(csr a, const int32_t *order, int32_t *position, int
 
 template <class V>
 __global__ void renumber(csr a, int shift, const int32_t *order, const int32_t *position, csr to) {
-    int64_t k = thread_index() >> shift;
-    if (k >= a.rows)
-        return;
-    int64_t source = a.offsets[order[k]], target = to.offsets[k];
-    int64_t count = to.offsets[k + 1] - target;
-    for (int64_t i = threadIdx.x & ((1 << shift) - 1); i < count; i += 1 << shift) {
-        V value = static_cast<const V *>(a.values)[source + i];
-        int32_t column = a.columns[source + i], own = column - a.first_own;
-        to.columns[target + i] = own >= 0 && own < a.rows ? a.first_own + position[own] : column;
-        static_cast<V *>(to.values)[target + i] = value;
-    }
+    share_rows(to, thread_index(), shift, [&](int32_t k, bool exists, int member, int lanes) {
+        const int64_t source = a.offsets[order[k]], target = to.offsets[k];
+        const int64_t count = exists ? to.offsets[k + 1] - target : 0;
+        for (int64_t i = member; i < count; i += lanes) {
+            V value = static_cast<const V *>(a.values)[source + i];
+            int32_t column = a.columns[source + i], own = column - a.first_own;
+            to.columns[target + i] =
+                own >= 0 && own < a.rows ? a.first_own + position[own] : column;
+            static_cast<V *>(to.values)[target + i] = value;
+        }
+    });
 }
 
 __global__ void look_up(int64_t count, const int32_t *table, int32_t *indices) {
@@ -140,8 +143,9 @@ axeb_status launch_survey_rows(queue *q, const csr *a) {
     return launch(q, int64_t(a->rows) << shift, survey_rows, *a, shift, gpu_of(q)->pad);
 }
 
-axeb_status launch_key_entries(queue *q, const csr *a, uint64_t *keys, int64_t *entries) {
-    return launch(q, a->nnz, key_entries, *a, keys, entries);
+axeb_status launch_key_entries(queue *q, const csr *a, const int32_t *position, bool transposes,
+                               uint64_t *keys, int64_t *entries) {
+    return launch(q, a->nnz, key_entries, *a, position, transposes, keys, entries);
 }
 
 axeb_status launch_flag_runs(queue *q, int64_t count, const uint64_t *keys, bool *flags) {

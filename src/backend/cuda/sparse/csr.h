@@ -1,4 +1,4 @@
-/* Launchers of the kernels that check, sort and renumber CSR matrices. */
+/* The steps that check, sort and renumber CSR matrices. */
 #ifndef AXEB_CSR_H
 #define AXEB_CSR_H
 
@@ -24,8 +24,20 @@ axeb_status launch_convert_pattern(queue *q, const axeb_csr *source, numbering c
 /* Sets a->lower, unless a bad offset was found. Reports unsorted rows, gaps and long rows. */
 axeb_status launch_survey_rows(queue *q, const csr *a);
 
-/* keys[p] = row * cols + column, and entries[p] = p. */
-axeb_status launch_key_entries(queue *q, const csr *a, uint64_t *keys, int64_t *entries);
+/* keys[p] = row * cols + column, and entries[p] = p. The key is that of the entry's place once rows
+ * and columns have gone to their `position`, if there is one, and the matrix has been transposed.
+ */
+axeb_status launch_key_entries(queue *q, const csr *a, const int32_t *position, bool transposes,
+                               uint64_t *keys, int64_t *entries);
+
+typedef struct sorted_entries {
+    uint64_t *keys;
+    int64_t *entries;
+} sorted_entries;
+
+/* By those keys, in arrays from `scratch`. */
+axeb_status sort_entries(queue *q, const csr *a, const int32_t *position, bool transposes,
+                         arena *scratch, sorted_entries *sorted);
 
 /* Flags the first of each run of equal keys, and position `count`. */
 axeb_status launch_flag_runs(queue *q, int64_t count, const uint64_t *keys, bool *flags);

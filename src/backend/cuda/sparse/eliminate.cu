@@ -4,8 +4,7 @@
 // by one, polling their entries, and then publishes its own part of U. Rows of one warp may need
 // each other, so none of them blocks: the warp goes round, and each row moves on if it can.
 // Where pivots are adjusted, a row publishes the sum of that part too, after all the entries.
-#include "pending.cuh"
-#include "rows.cuh"
+#include "own_row.cuh"
 #include "triangle.h"
 
 namespace {
@@ -13,45 +12,6 @@ namespace {
 constexpr int CACHED = 4; // entries a lane; longer rows are worked on in global memory
 constexpr int BATCH = 4;  // rows above that are prepared and polled together
 constexpr int LEVELS_IN_FLIGHT = 40;
-
-// The row being eliminated, as one of its lanes sees it.
-template <class V>
-struct own_row {
-    const int32_t *columns;
-    V *values;
-    int32_t count;
-    int member, lanes;
-
-    // Where a column is, or -1.
-    __device__ int32_t find(int32_t column) const {
-        int32_t k = lower_bound(columns, count, column);
-        return k < count && columns[k] == column ? k : -1;
-    }
-
-    // Of the entries from `first` on. The whole warp calls it, and a row that is not `asked` gets
-    // 0.
-    __device__ V sum(int32_t first, bool asked) const {
-        V share = V(0);
-        for (int32_t k = first + member; asked && k < count; k += lanes)
-            share += values[k];
-        return lanes_sum(share, lanes);
-    }
-};
-
-// The complex operator rounds twice even for a real divisor, and so would miss zero pivots.
-template <class V>
-__device__ V divide(V a, V b) {
-    using N = number<V>;
-    return N::is_complex ? N::from(scalar_over(N::widen(a), N::widen(b))) : a / b;
-}
-
-template <class V>
-__device__ V await(const V *address) {
-    V seen = peek(address);
-    while (is_pending(seen))
-        seen = peek(address);
-    return seen;
-}
 
 // A row to subtract. Each lane has matched one of its entries before the values are there.
 template <class V, bool ADJUSTED>
@@ -124,45 +84,17 @@ __device__ void prepare(row_above<V, ADJUSTED> (&batch)[BATCH], const csr &a, co
             batch[i].poll(a, published, row.member, row.columns + first + i);
 }
 
-// What adjusted_pivot() needs to know of a row. The whole warp calls each function.
-template <class V>
-struct pivot_account {
-    V diagonal = V(0), excess = V(0);
-
-    __device__ void open(const own_row<V> &row, int32_t lower, adjustment how) {
-        if (row.count > 0 && row.member == 0)
-            row.values[lower] *= number<V>::from({1 + how.shift, 0});
-        __syncwarp();
-        diagonal = row.count > 0 ? row.values[lower] : V(0);
-        excess = -row.sum(0, true);
-        __syncwarp();
-    }
-
-    __device__ void close(const own_row<V> &row, int32_t lower, adjustment how, bool ends,
-                          V *published_sum) const {
-        using N = number<V>;
-        V right = row.sum(lower + 1, ends);
-        if (ends && row.member == 0) {
-            V &pivot = row.values[lower];
-            pivot = N::from(adjusted_pivot(how, N::tag, N::widen(diagonal), N::widen(pivot),
-                                           N::widen(excess + right + pivot)));
-            post(published_sum, right + pivot);
-        }
-        __syncwarp();
-    }
-};
-
 template <class V, bool ADJUSTED>
 __global__ void __launch_bounds__(BLOCK, sizeof(V) > 8 ? 2 : 3)
-    eliminate(csr a, int shift, const int32_t *by_level, adjustment how, V *values, V *published,
-              unsigned *ticket) {
+    eliminate(csr a, int shift, const int32_t *by_level, int32_t rows, adjustment how, V *values,
+              V *published, unsigned *ticket) {
     __shared__ V value_cache[BLOCK * CACHED];
     __shared__ int32_t column_cache[BLOCK * CACHED];
     const int64_t place = (int64_t(take_ticket(ticket)) * BLOCK + threadIdx.x) >> shift;
     const int lanes = 1 << shift, member = threadIdx.x & (lanes - 1);
     const unsigned my_lanes = ALL_LANES >> (WARP - lanes) << (lane_index() - member);
 
-    bool working = place < a.rows;
+    bool working = place < rows;
     const int32_t index = working ? by_level[place] : 0, lower = working ? a.lower[index] : 0;
     const int64_t first = a.offsets[index];
     const int32_t count = working ? int32_t(a.offsets[index + 1] - first) : 0;
@@ -227,19 +159,21 @@ __global__ void __launch_bounds__(BLOCK, sizeof(V) > 8 ? 2 : 3)
 
 } // namespace
 
-axeb_status launch_eliminate(queue *q, const csr *a, const schedule *s, adjustment how,
-                             void *values, void *published) {
+axeb_status launch_eliminate(queue *q, const elimination *e, span places) {
     // Lanes shorten long rows, and are free while the device has room for levels enough.
     const gpu *g = gpu_of(q);
+    const csr *a = e->a;
     int64_t room = int64_t(g->multiprocessors) * g->threads_per_multiprocessor;
     int64_t rows_in_flight =
-        std::min<int64_t>(a->rows, LEVELS_IN_FLIGHT * int64_t(a->rows) / s->depth);
+        std::min<int64_t>(a->rows, LEVELS_IN_FLIGHT * int64_t(a->rows) / e->schedule->depth);
     int shift = std::max(lane_shift_for(a, 2), 2);
     while (1 << shift < WARP && rows_in_flight << shift < room)
         shift++;
     return with_type(a->type, [&](auto v) {
-        auto kernel = adjusts(how) ? eliminate<decltype(v), true> : eliminate<decltype(v), false>;
-        return launch(q, int64_t(a->rows) << shift, kernel, *a, shift, s->by_level, how, values,
-                      published, &g->pad->ticket);
+        auto kernel =
+            adjusts(e->how) ? eliminate<decltype(v), true> : eliminate<decltype(v), false>;
+        return launch(q, span_length(places) << shift, kernel, *a, shift,
+                      e->schedule->by_level + places.begin, span_length(places), e->how, e->values,
+                      e->published, &g->pad->ticket);
     });
 }

@@ -4,13 +4,12 @@
 
 namespace {
 
-// The count starts with every bit set, as findings do, and so ends one short.
 __global__ void list_foreign(axeb_csr source, span own, int64_t *list, scratchpad *pad) {
     for (int64_t p = thread_index(); p < source.nnz; p += thread_count()) {
         int64_t column = source_column(&source, p);
         if (span_has(own, column))
             continue;
-        unsigned long long place = atomicAdd(&pad->findings[0], 1ull) + 1;
+        int64_t place = count_finding(pad);
         if (list)
             list[place] = column;
     }

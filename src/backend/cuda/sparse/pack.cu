@@ -1,6 +1,5 @@
 // Filling a triangle's slices with its entries.
 #include "packed.cuh"
-#include "rows.cuh"
 
 namespace {
 
@@ -21,7 +20,7 @@ __global__ void __launch_bounds__(BLOCK) pack(csr a, const V *values, triangle t
 
     const int32_t row = me.taken ? t.schedule.order[me.slot] : 0;
     const int32_t reach = me.taken ? t.reach[me.slot] : 0;
-    const half_row entries = me.taken ? half_row(a, row, t.upper) : half_row();
+    const half_row entries = me.taken ? sliced_entries(a, t, row) : half_row();
     const V inverse = t.unit || !me.taken ? V(1) : invert_pivot(values, a, row, pad);
     if (!t.unit && me.owns_row())
         static_cast<V *>(t.inverses)[me.slot] = inverse;

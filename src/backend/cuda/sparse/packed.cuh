@@ -1,7 +1,26 @@
 // What packing a triangle and solving with it agree on.
 #pragma once
 
+#include "rows.cuh"
 #include "triangle.h"
+
+// See hubs.h.
+__device__ inline bool is_hub(const csr &a, half_row entries) {
+    constexpr int64_t LONGEST_FOR_A_WARP = 8192, MOST_HUBS = 256;
+    return entries.count > larger(LONGEST_FOR_A_WARP, a.nnz / MOST_HUBS);
+}
+
+// The entries of a row that its slice has.
+__device__ inline half_row sliced_entries(const csr &a, const triangle &t, int32_t row) {
+    half_row entries(a, row, t.upper);
+    if (!is_hub(a, entries))
+        return entries;
+    int64_t tile_first = row - row % t.schedule.tile_rows;
+    int32_t edge = smaller(tile_first + (t.upper ? t.schedule.tile_rows : 0), a.rows);
+    int64_t at_edge = first_entry_from(&a, row, edge);
+    entries.count = t.upper ? at_edge - entries.nearest : entries.nearest + 1 - at_edge;
+    return entries;
+}
 
 template <class Stored>
 struct alignas(16) near_values {

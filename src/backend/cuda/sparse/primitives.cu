@@ -38,7 +38,8 @@ struct add_extents {
         return {a.groups + b.groups,
                 {a.teams[0] + b.teams[0], a.teams[1] + b.teams[1]},
                 a.near + b.near,
-                a.far + b.far};
+                a.far + b.far,
+                a.hubs + b.hubs};
     }
 };
 

@@ -50,47 +50,18 @@ axeb_status permute_short_rows(queue *q, const csr *a, const int32_t *order,
 
 // ---- All else: one sort of the entries, by new row and column ----
 
-__global__ void key_by_place(csr a, const int32_t *position, bool transposes, uint64_t *keys,
-                             int64_t *entries) {
-    int64_t p = thread_index();
-    if (p >= a.nnz)
-        return;
-    int64_t row = lower_bound(a.offsets, int64_t(a.rows), p + 1) - 1, column = a.columns[p];
-    if (position)
-        row = position[row], column = position[column];
-    keys[p] = transposes ? column * a.rows + row : row * a.rows + column, entries[p] = p;
-}
-
 template <class V>
-__global__ void place_sorted(csr a, const uint64_t *keys, const int64_t *entries, bool conjugates,
-                             csr to) {
+__global__ void place_sorted(csr a, sorted_entries sorted, bool conjugates, csr to) {
     int64_t k = thread_index();
     if (k <= a.rows)
-        to.offsets[k] = lower_bound(keys, a.nnz, uint64_t(k) * a.rows);
+        to.offsets[k] = lower_bound(sorted.keys, a.nnz, uint64_t(k) * a.rows);
     if (k >= a.nnz)
         return;
-    V value = static_cast<const V *>(a.values)[entries[k]];
+    V value = static_cast<const V *>(a.values)[sorted.entries[k]];
     if constexpr (number<V>::is_complex)
         value = conjugates ? conj(value) : value;
-    to.columns[k] = int32_t(keys[k] % a.rows);
+    to.columns[k] = int32_t(sorted.keys[k] % a.rows);
     static_cast<V *>(to.values)[k] = value;
-}
-
-axeb_status sort_entries(queue *q, const csr *a, const int32_t *position, axeb_op op,
-                         arena *scratch, const csr *to) {
-    uint64_t *keys = nullptr, *sorted_keys = nullptr;
-    int64_t *entries = nullptr, *sorted = nullptr;
-    TRY(TAKE(scratch, keys, a->nnz));
-    TRY(TAKE(scratch, sorted_keys, a->nnz));
-    TRY(TAKE(scratch, entries, a->nnz));
-    TRY(TAKE(scratch, sorted, a->nnz));
-    TRY(launch(q, a->nnz, key_by_place, *a, position, op != AXEB_PLAIN, keys, entries));
-    TRY(sort_entries_by_key(q, a->nnz, uint64_t(a->rows) * a->rows, keys, entries, sorted_keys,
-                            sorted));
-    return with_type(a->type, [&](auto v) {
-        return launch(q, std::max(a->nnz, int64_t(a->rows) + 1), place_sorted<decltype(v)>, *a,
-                      sorted_keys, sorted, op == AXEB_CONJUGATE_TRANSPOSE, *to);
-    });
 }
 
 axeb_status rearrange(queue *q, const csr *a, const int32_t *order, axeb_op op, arena *scratch,
@@ -110,7 +81,12 @@ axeb_status rearrange(queue *q, const csr *a, const int32_t *order, axeb_op op, 
         if (long_row == NOWHERE)
             return permute_short_rows(q, a, order, position, to);
     }
-    return sort_entries(q, a, position, op, scratch, to);
+    sorted_entries sorted = {};
+    TRY(sort_entries(q, a, position, op != AXEB_PLAIN, scratch, &sorted));
+    return with_type(a->type, [&](auto v) {
+        return launch(q, std::max(a->nnz, int64_t(a->rows) + 1), place_sorted<decltype(v)>, *a,
+                      sorted, op == AXEB_CONJUGATE_TRANSPOSE, *to);
+    });
 }
 
 } // namespace

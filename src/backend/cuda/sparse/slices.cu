@@ -1,6 +1,5 @@
 // Kernels that cut a triangle's groups into slices.
-#include "rows.cuh"
-#include "triangle.h"
+#include "packed.cuh"
 
 namespace {
 
@@ -14,7 +13,7 @@ __global__ void find_demands(csr a, triangle t, int32_t longest_reach, demand *b
         return;
     int32_t row = int32_t(thread_index()), slot = s.slot[row], near = 0, reach = 0;
     int32_t tile_first = row - row % s.tile_rows;
-    half_row entries(a, row, t.upper);
+    half_row entries = sliced_entries(a, t, row);
     for (int32_t k = 0; k < min(entries.count, WARP * NEAR_ENTRIES); k++) {
         int32_t column = a.columns[entries[k]];
         if (uint32_t(column - tile_first) >= uint32_t(s.tile_rows))
@@ -28,7 +27,8 @@ __global__ void find_demands(csr a, triangle t, int32_t longest_reach, demand *b
     while (1 << shift < WARP && (near > NEAR_ENTRIES << shift || far > FAR_ENTRIES << shift))
         shift++;
     t.reach[slot] = uint16_t(reach);
-    by_slot[slot] = {(uint32_t(far) + (1 << shift) - 1) >> shift, shift};
+    by_slot[slot] = {(uint32_t(far) + (1 << shift) - 1) >> shift, shift,
+                     is_hub(a, half_row(a, row, t.upper))};
 }
 
 // The slots of the group that runs in some turn.
@@ -71,6 +71,7 @@ __device__ void for_each_slice(const group &g, const demand *demands, extent &at
         visit(
             slice{first_slot, uint32_t(at.near), uint32_t(at.far), uint8_t(lanes), uint8_t(shift)});
         done += rows, at.near += lanes, at.far += far_each * lanes;
+        at.hubs += __popc(__ballot_sync(ALL_LANES, lane < rows && mine.is_hub));
     }
 }
 

@@ -9,7 +9,6 @@
 // along with all else that the kernel reads.
 #include "packed.cuh"
 #include "pending.cuh"
-#include "threads.cuh"
 
 namespace {
 
@@ -50,10 +49,6 @@ struct arrays {
           divides(FORM == ANY_FORM ? !t.unit : FORM == UPPER_IN_ORDER),
           rearms(FORM != ANY_FORM || s.rearm) {}
 };
-
-__device__ void prefetch(const void *address) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-}
 
 template <class Arrays>
 __device__ void prefetch_slot(const triangle &t, const Arrays &a, int32_t slot, int ahead) {
@@ -253,7 +248,8 @@ __global__ void __launch_bounds__(MOST_THREADS<V>, 1)
         recent[0] = V(0);
     // The shuffles make the compiler keep the lane in a register, and know that `number` is
     // uniform.
-    const int tile = take_ticket(ticket), lane = __shfl_sync(ALL_LANES, lane_index(), threadIdx.x);
+    const int tile = s.first_tile + take_ticket(ticket);
+    const int lane = __shfl_sync(ALL_LANES, lane_index(), threadIdx.x);
     const uint32_t first = t.tile_slice[tile], end = t.tile_slice[tile + 1];
     uint32_t number = __shfl_sync(ALL_LANES, first + threadIdx.x / WARP, 0);
 
@@ -269,7 +265,8 @@ __global__ void __launch_bounds__(MOST_THREADS<V>, 1)
 
 } // namespace
 
-axeb_status launch_sweep(queue *q, axeb_type type, const triangle *t, const sweep *s) {
+axeb_status launch_sweep(queue *q, axeb_type type, const triangle *t, const sweep *s,
+                         int32_t end_tile) {
     bool in_order = !s->input_at && !s->output && s->rearm && t->upper != t->unit;
     return with_storage(type, t->narrow, [&](auto v, auto stored) {
         using V = decltype(v);
@@ -277,7 +274,7 @@ axeb_status launch_sweep(queue *q, axeb_type type, const triangle *t, const swee
         auto kernel = !in_order  ? solve_tiles<V, Stored, ANY_FORM>
                       : t->upper ? solve_tiles<V, Stored, UPPER_IN_ORDER>
                                  : solve_tiles<V, Stored, UNIT_LOWER_IN_ORDER>;
-        return launch(q, early({t->schedule.tiles, TEAMS * WARP << t->team_shift}), kernel, *t, *s,
-                      &gpu_of(q)->pad->ticket);
+        return launch(q, early({end_tile - s->first_tile, TEAMS * WARP << t->team_shift}), kernel,
+                      *t, *s, &gpu_of(q)->pad->ticket);
     });
 }

@@ -1,6 +1,5 @@
 /* One triangle, or the two of an incomplete factorization, from analysis to solve. */
-#include "csr.h"
-#include "triangle.h"
+#include "hubs.h"
 
 /* From here on, two more launches cost less than scattered loads and stores within the sweeps. */
 enum { PERMUTE_APART_ROWS = 1 << 18 };
@@ -10,6 +9,7 @@ struct sweeps {
     const csr *a;
     int count; /* of triangles; none for an empty matrix */
     triangle triangles[2];
+    hubs hubs[2];
     void *results[2]; /* of each; the first is pending between solves */
     int32_t *link;    /* from the second's slots to the first's; NULL if they are the same */
 };
@@ -40,6 +40,7 @@ static axeb_status analyse(queue *q, sweeps *s, arena *scratch) {
         TRY(schedule_second(q, s, scratch));
     for (int k = 0; k < s->count; k++) {
         TRY(triangle_plan(q, s->a, &s->memory, &s->triangles[k]));
+        TRY(hubs_find(q, s->a, &s->triangles[k], &s->self, &s->memory, &s->hubs[k]));
         TRY(arena_take(&s->memory, &s->results[k], s->a->rows, type_size(s->a->type)));
     }
     return gpu_fill_ones(q, s->results[0], vector_bytes(s));
@@ -77,17 +78,17 @@ axeb_status gpu_sweeps_place(queue *q, const sweeps *s, int64_t count, int32_t *
     return gpu_look_up(q, count, s->triangles[0].schedule.slot, rows);
 }
 
+static axeb_status eliminate(queue *q, const sweeps *s, elimination e, arena *scratch) {
+    int64_t length = e.a->nnz + (adjusts(e.how) ? e.a->rows : 0);
+    TRY(arena_take(scratch, &e.published, length, type_size(e.a->type)));
+    TRY(gpu_fill_ones(q, e.published, (size_t)length * type_size(e.a->type)));
+    return eliminate_around_hubs(q, &e, &s->hubs[0], scratch);
+}
+
 axeb_status gpu_eliminate(queue *q, const sweeps *s, adjustment how, void *values) {
-    if (s->count == 0)
-        return AXEB_OK;
-    const csr *a = s->a;
     arena scratch = {.heap = q->memory};
-    void *published = NULL;
-    int64_t length = a->nnz + (adjusts(how) ? a->rows : 0);
-    TRY(arena_take(&scratch, &published, length, type_size(a->type)));
-    axeb_status status = gpu_fill_ones(q, published, (size_t)length * type_size(a->type));
-    if (status == AXEB_OK)
-        status = launch_eliminate(q, a, &s->triangles[0].schedule, how, values, published);
+    elimination e = {s->a, &s->triangles[0].schedule, how, .values = values};
+    axeb_status status = s->count > 0 ? eliminate(q, s, e, &scratch) : AXEB_OK;
     arena_clear(&scratch);
     return status;
 }
@@ -95,8 +96,10 @@ axeb_status gpu_eliminate(queue *q, const sweeps *s, adjustment how, void *value
 axeb_status gpu_sweeps_load(queue *q, sweeps *s, const void *values, bool narrow,
                             value_faults *host_faults) {
     TRY(gpu_expect_faults(q));
-    for (int k = 0; k < s->count; k++)
+    for (int k = 0; k < s->count; k++) {
         TRY(triangle_load(q, s->a, values, narrow, &s->memory, &s->triangles[k]));
+        TRY(hubs_load(q, s->a, values, &s->triangles[k], &s->hubs[k]));
+    }
     return gpu_read_value_faults(q, host_faults);
 }
 
@@ -109,7 +112,7 @@ static axeb_status solve(queue *q, sweeps *s, const void *b, void *x, bool order
     sweep forth = {.input = b, .input_at = b_at, .results = s->results[0], .gate = gate};
     if (s->count == 1) {
         forth.output = x, forth.output_at = x_at;
-        TRY(launch_sweep(q, type, first, &forth));
+        TRY(sweep_around_hubs(q, type, first, &s->hubs[0], forth));
         return gpu_fill_ones(q, s->results[0], vector_bytes(s));
     }
 
@@ -122,8 +125,8 @@ static axeb_status solve(queue *q, sweeps *s, const void *b, void *x, bool order
                   .rearm = s->results[0],
                   .gate = gate};
     forth.rearm = back.results;
-    TRY(launch_sweep(q, type, first, &forth));
-    return launch_sweep(q, type, last, &back);
+    TRY(sweep_around_hubs(q, type, first, &s->hubs[0], forth));
+    return sweep_around_hubs(q, type, last, &s->hubs[1], back);
 }
 
 axeb_status gpu_sweeps_solve(queue *q, sweeps *s, const void *b, void *x, bool ordered,

@@ -20,7 +20,7 @@ static axeb_status plan(queue *q, const csr *a, arena *kept, arena *scratch, tri
 
     t->team_shift = choose_team_shift(a, &total);
     t->slice_count = total.teams[t->team_shift] << t->team_shift;
-    t->near_count = total.near, t->far_count = total.far;
+    t->near_count = total.near, t->far_count = total.far, t->hub_count = total.hubs;
     if ((t->slice_count | t->near_count | t->far_count) > UINT32_MAX - LOOKAHEAD)
         return FAIL(q->message, AXEB_OUT_OF_MEMORY,
                     "a triangle has over 2^32 entries, which is too many for one GPU");
@@ -45,11 +45,14 @@ axeb_status triangle_load(queue *q, const csr *a, const void *values, bool narro
         t->near_values = NULL;
     }
     t->narrow = narrow;
-    /* The far entries follow in the same block, and take the room of two values each. */
+    /* The far entries follow in the same block. */
+    size_t near_size = NEAR_ENTRIES * stored;
     if (!t->near_values)
         TRY(arena_take(kept, &t->near_values,
-                       NEAR_ENTRIES * (t->near_count + LOOKAHEAD) + 2 * t->far_count, stored));
-    t->far_entries = (char *)t->near_values + (size_t)(NEAR_ENTRIES * t->near_count) * stored;
+                       (t->near_count + LOOKAHEAD) * (int64_t)near_size +
+                           t->far_count * (int64_t)far_entry_size(stored),
+                       1));
+    t->far_entries = (char *)t->near_values + (size_t)t->near_count * near_size;
     if (!t->inverses && !t->unit)
         TRY(arena_take(kept, &t->inverses, a->rows, size));
     return launch_pack(q, a, values, t);

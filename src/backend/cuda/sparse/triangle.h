@@ -46,7 +46,7 @@ typedef struct triangle {
     schedule schedule;
     bool upper, unit;
     int32_t team_shift; /* a team is 2^team_shift warps */
-    int64_t slice_count, near_count, far_count;
+    int64_t slice_count, near_count, far_count, hub_count;
     slice *slices;        /* and empty ones for a round more, which the last round loads */
     uint32_t *tile_slice; /* the first slice of each tile as they run, and then slice_count */
     uint16_t *reach;      /* for each slot, how many slots back its near entries go */
@@ -66,7 +66,23 @@ typedef struct sweep {
     const int32_t *output_at;
     void *rearm; /* is left pending for a later sweep, or NULL; may be the input */
     const int32_t *gate;
+    int32_t first_tile; /* counted as they run */
 } sweep;
+
+/* ILU(0) in place. */
+typedef struct elimination {
+    const csr *a;
+    const struct schedule *schedule;
+    adjustment how;
+    void *values;
+    /* Starts pending. It has an element for each entry, and one more for each row if the pivots
+     * are adjusted. */
+    void *published;
+} elimination;
+
+PORTABLE size_t far_entry_size(size_t value_size) {
+    return 2 * value_size;
+}
 
 /* Cuts the slices, given schedule, upper and unit. */
 axeb_status triangle_plan(queue *q, const csr *a, arena *kept, triangle *t);
@@ -79,12 +95,12 @@ axeb_status triangle_load(queue *q, const csr *a, const void *values, bool narro
 
 /* What a row asks of its slice: 2^shift lanes, with this many far entries each. */
 typedef struct demand {
-    uint32_t far : 29, shift : 3;
+    uint32_t far : 28, shift : 3, is_hub : 1;
 } demand;
 
 /* What a group takes up, or all the groups before it. */
 typedef struct extent {
-    int64_t groups, teams[2], near, far; /* teams of one warp, and of two */
+    int64_t groups, teams[2], near, far, hubs; /* teams of one warp, and of two */
 } extent;
 
 /* Sets t->reach too. */
@@ -98,12 +114,11 @@ axeb_status launch_cut_slices(queue *q, const triangle *t, const demand *demands
                               const extent *starts);
 
 axeb_status launch_pack(queue *q, const csr *a, const void *values, const triangle *t);
-axeb_status launch_sweep(queue *q, axeb_type type, const triangle *t, const sweep *s);
+axeb_status launch_sweep(queue *q, axeb_type type, const triangle *t, const sweep *s,
+                         int32_t end_tile);
 
-/* `published` starts pending. It has an element for each entry, and one more for each row if the
- * pivots are adjusted. */
-axeb_status launch_eliminate(queue *q, const csr *a, const schedule *s, adjustment how,
-                             void *values, void *published);
+/* Of the rows at those places in the order of levels. */
+axeb_status launch_eliminate(queue *q, const elimination *e, span places);
 
 #ifdef __cplusplus
 }
