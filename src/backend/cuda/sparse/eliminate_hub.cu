@@ -106,7 +106,7 @@ __global__ void close_account(csr a, hub h, adjustment how, V *values, V *publis
 axeb_status launch_eliminate_hub(queue *q, const elimination *e, const hub *h,
                                  sorted_entries by_column) {
     scratchpad *pad = gpu_of(q)->pad;
-    void *account = pad->pieces;
+    void *account = pad->partial; // no kernel between the two takes sums
     grid adjusting = {adjusts(e->how), WARP};
     return with_type(e->a->type, [&](auto v) {
         using V = decltype(v);
