@@ -6,7 +6,7 @@
 #include "gpu.h"
 #include "numbers.cuh"
 
-constexpr int WARP = 32, BLOCK = 256, WARPS = BLOCK / WARP;
+constexpr int WARP = 32, BLOCK = 256, WARPS = BLOCK / WARP, WIDEST_BLOCK = 1024;
 constexpr unsigned ALL_LANES = ~0u;
 
 struct grid {
@@ -161,6 +161,18 @@ __device__ T over_warp(T x, Join join) {
 template <class T>
 __device__ T warp_max(T x) {
     return over_warp(x, [](T a, T b) { return max(a, b); });
+}
+
+// The result reaches every thread of the block.
+template <class T, class Join>
+__device__ T over_widest_block(T x, Join join) {
+    __shared__ T of_warp[WIDEST_BLOCK / WARP];
+    x = over_warp(x, join);
+    __syncthreads();
+    if (lane_index() == 0)
+        of_warp[threadIdx.x / WARP] = x;
+    __syncthreads();
+    return over_warp(of_warp[lane_index()], join);
 }
 
 // The totals reach the block's first thread.

@@ -26,47 +26,35 @@ __global__ void rescale(matrix<To> to, matrix<From> from, scaling by) {
             to(row, first + c) = To(wide(x[c]) * down * weight_at(by.cols, first + c));
 }
 
-constexpr int PROJECTORS = 1024;
-
-// The result reaches every thread of the block.
-template <class T, class Join>
-__device__ T over_block(T x, Join join) {
-    __shared__ T of_warp[PROJECTORS / WARP];
-    x = over_warp(x, join);
-    if (lane_index() == 0)
-        of_warp[threadIdx.x / WARP] = x;
-    __syncthreads();
-    return over_warp(of_warp[lane_index()], join);
-}
-
 template <class V>
 __device__ void subtract_multiple(matrix<V> y, V multiple, matrix<V> x) {
     V *__restrict__ to = &y(0, blockIdx.x);
     const V *__restrict__ from = &x(0, blockIdx.x);
 #pragma unroll 8
-    for (int i = threadIdx.x; i < y.rows; i += PROJECTORS)
+    for (int i = threadIdx.x; i < y.rows; i += WIDEST_BLOCK)
         to[i] = minus_product(to[i], multiple, from[i]);
 }
 
 // A block takes a column. Both vectors are scaled alike, so that their products stay in range.
 template <class V>
-__global__ void __launch_bounds__(PROJECTORS)
+__global__ void __launch_bounds__(WIDEST_BLOCK)
     project(matrix<V> x, matrix<V> r, matrix<V> along_x, matrix<V> along_r, const double *weights) {
     int j = blockIdx.x;
     double largest = 0, square = 0;
     V overlap = V(0);
 #pragma unroll 8
-    for (int i = threadIdx.x; i < r.rows; i += PROJECTORS)
+    for (int i = threadIdx.x; i < r.rows; i += WIDEST_BLOCK)
         largest = fmax(largest, weight(along_r(i, j)) * weights[i]);
-    double scale = scale_for(over_block(largest, [](double a, double b) { return fmax(a, b); }));
+    double scale =
+        scale_for(over_widest_block(largest, [](double a, double b) { return fmax(a, b); }));
 #pragma unroll 4
-    for (int i = threadIdx.x; i < r.rows; i += PROJECTORS) {
+    for (int i = threadIdx.x; i < r.rows; i += WIDEST_BLOCK) {
         V d = along_r(i, j) * weights[i] * scale;
         overlap += conjugate(d) * (r(i, j) * weights[i] * scale);
         square += number<V>::widen(conjugate(d) * d).re;
     }
-    square = over_block(square, [](double a, double b) { return a + b; });
-    overlap = over_block(overlap, [](V a, V b) { return a + b; });
+    square = over_widest_block(square, [](double a, double b) { return a + b; });
+    overlap = over_widest_block(overlap, [](V a, V b) { return a + b; });
     V multiple = square == 0 ? V(0) : overlap / square;
     subtract_multiple(r, multiple, along_r);
     subtract_multiple(x, multiple, along_x);
@@ -90,7 +78,7 @@ axeb_status gpu_rescale(queue *q, view to, view from, scaling by) {
 axeb_status gpu_project_out(queue *q, iterate target, iterate direction, const double *weights) {
     return with_type(target.r.type, [&](auto zero) {
         using V = typename number<decltype(zero)>::wide;
-        return launch(q, grid{target.r.cols, PROJECTORS}, project<V>, matrix<V>(target.x),
+        return launch(q, grid{target.r.cols, WIDEST_BLOCK}, project<V>, matrix<V>(target.x),
                       matrix<V>(target.r), matrix<V>(direction.x), matrix<V>(direction.r), weights);
     });
 }

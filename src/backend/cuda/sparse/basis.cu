@@ -4,7 +4,7 @@
 
 namespace {
 
-constexpr int BLOCKS_PER_MULTIPROCESSOR = 4, WIDEST_BLOCK = 1024;
+constexpr int BLOCKS_PER_MULTIPROCESSOR = 4;
 
 // Columns that a thread has in flight.
 template <class V>

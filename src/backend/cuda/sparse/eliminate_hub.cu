@@ -5,7 +5,7 @@
 
 namespace {
 
-constexpr int LONG_COLUMN = 128;
+constexpr int LONG_COLUMN = 512;
 
 template <class V>
 __device__ own_row<V> row_of(const csr &a, const hub &h, V *values) {
@@ -17,62 +17,80 @@ __device__ own_row<V> row_of(const csr &a, const hub &h, V *values) {
 struct column_walk {
     uint64_t top; // the key of its entry in row 0
     int64_t next, end;
-
-    __device__ bool is_long() const { return end - next > LONG_COLUMN; }
 };
 
-// The whole warp takes a long column, whose multipliers are all earlier lanes' or warps'.
+// An entry loses one term for each of those whose row is among the hub's columns.
 template <class V>
-__device__ V sum_of_terms(column_walk walk, sorted_entries by_column, own_row<V> published,
-                          const V *values) {
-    V sum = V(0);
-    for (int64_t p = walk.next + lane_index(); p < walk.end; p += WARP) {
-        const V above = values[by_column.entries[p]];
-        if (int32_t match = published.find(by_column.keys[p] - walk.top); match >= 0)
-            sum += await(published.values + match) * above;
-    }
-    return lanes_sum(sum, WARP);
-}
+struct terms {
+    sorted_entries by_column;
+    own_row<V> multipliers; // as they are published
+    const V *values;
 
-// The lanes of a warp may need each other, so none of them blocks.
+    __device__ int32_t multiplier_for(const column_walk &walk) const {
+        return multipliers.find(by_column.keys[walk.next] - walk.top);
+    }
+    __device__ V above(const column_walk &walk) const {
+        return values[by_column.entries[walk.next]];
+    }
+
+    // Goes as far as it can without waiting, since the lanes of a warp may need each other.
+    // `awaited` is the multiplier that stopped it last time, or -1.
+    __device__ void subtract_ready(V &entry, column_walk &walk, int32_t &awaited) const {
+        for (; walk.next < walk.end; walk.next++, awaited = -1) {
+            if (awaited < 0 && (awaited = multiplier_for(walk)) < 0)
+                continue;
+            const V multiplier = peek(multipliers.values + awaited);
+            if (is_pending(multiplier))
+                return;
+            entry -= multiplier * above(walk);
+        }
+    }
+
+    // By the whole block, whose earlier entries are done.
+    __device__ V sum(column_walk walk) const {
+        V share = V(0);
+        for (walk.next += threadIdx.x; walk.next < walk.end; walk.next += WIDEST_BLOCK)
+            if (int32_t k = multiplier_for(walk); k >= 0)
+                share += await(multipliers.values + k) * above(walk);
+        return over_widest_block(share, [](V a, V b) { return a + b; });
+    }
+};
+
+// Each round finishes the entries up to the next long column, which the block then takes together.
 template <class V>
-__global__ void __launch_bounds__(BLOCK)
-    eliminate_entries(csr a, hub h, sorted_entries by_column, V *values, V *all_published,
+__global__ void __launch_bounds__(WIDEST_BLOCK)
+    eliminate_entries(csr a, hub h, sorted_entries by_column, V *values, V *published,
                       unsigned *ticket) {
-    const own_row<V> published = row_of(a, h, all_published);
-    const int64_t k = int64_t(take_ticket(ticket)) * BLOCK + threadIdx.x;
-    bool working = k < published.count;
-    const int32_t column = working ? published.columns[k] : 0;
+    __shared__ column_walk long_walk;
+    const terms<V> losses = {by_column, row_of(a, h, published), values};
+    const int64_t p = h.all.begin + int64_t(take_ticket(ticket)) * WIDEST_BLOCK + threadIdx.x;
+    bool working = p < h.all.end;
+    const int32_t column = working ? a.columns[p] : 0;
     const uint64_t top = uint64_t(column) * a.rows;
     column_walk walk = {top, lower_bound(by_column.keys, a.nnz, top),
                         lower_bound(by_column.keys, a.nnz, top + min(column, h.row))};
     const bool is_left = working && column < h.row;
     const V pivot = is_left ? values[a.offsets[column] + a.lower[column]] : V(1);
-    V entry = working ? values[h.all.begin + k] : V(0), above = V(0);
-    int32_t match = -1; // of the multiplier that is awaited
+    V entry = working ? values[p] : V(0);
 
-    while (unsigned left = __ballot_sync(ALL_LANES, working)) {
-        if (int first = __ffs(left) - 1; from_lane(int(walk.is_long()), first)) {
-            column_walk its = {from_lane(top, first), from_lane(walk.next, first),
-                               from_lane(walk.end, first)};
-            if (V sum = sum_of_terms(its, by_column, published, values); lane_index() == first)
-                entry -= sum, walk.next = walk.end;
-        }
-        for (; walk.next < walk.end && !walk.is_long(); walk.next++, match = -1) {
-            if (match < 0 && (match = published.find(by_column.keys[walk.next] - top)) >= 0)
-                above = values[by_column.entries[walk.next]];
-            if (match < 0)
+    for (int32_t awaited = -1;;) {
+        const int me = threadIdx.x,
+                  stop = over_widest_block(walk.end - walk.next > LONG_COLUMN ? me : WIDEST_BLOCK,
+                                           [](int a, int b) { return min(a, b); });
+        while (__any_sync(ALL_LANES, working && me < stop)) {
+            if (!working || me >= stop)
                 continue;
-            const V multiplier = peek(published.values + match);
-            if (is_pending(multiplier))
-                break;
-            entry -= multiplier * above;
+            losses.subtract_ready(entry, walk, awaited);
+            if (!(working = walk.next < walk.end))
+                post(published + p, values[p] = is_left ? divide(entry, pivot) : entry);
         }
-        if (working && walk.next == walk.end) {
-            values[h.all.begin + k] = entry = is_left ? divide(entry, pivot) : entry;
-            post(published.values + k, entry);
-            working = false;
-        }
+        if (stop == WIDEST_BLOCK)
+            return;
+        if (me == stop)
+            long_walk = walk;
+        __syncthreads();
+        if (V sum = losses.sum(long_walk); me == stop)
+            entry -= sum, walk.next = walk.end;
     }
 }
 
@@ -108,11 +126,12 @@ axeb_status launch_eliminate_hub(queue *q, const elimination *e, const hub *h,
     scratchpad *pad = gpu_of(q)->pad;
     void *account = pad->partial; // no kernel between the two takes sums
     grid adjusting = {adjusts(e->how), WARP};
+    grid entries = {divide_up(span_length(h->all), WIDEST_BLOCK), WIDEST_BLOCK};
     return with_type(e->a->type, [&](auto v) {
         using V = decltype(v);
         TRY(launch(q, adjusting, open_account<V>, *e->a, *h, e->how, e->values, account));
-        TRY(launch(q, span_length(h->all), eliminate_entries<V>, *e->a, *h, by_column, e->values,
-                   e->published, &pad->ticket));
+        TRY(launch(q, entries, eliminate_entries<V>, *e->a, *h, by_column, e->values, e->published,
+                   &pad->ticket));
         return launch(q, adjusting, close_account<V>, *e->a, *h, e->how, e->values, e->published,
                       account);
     });
