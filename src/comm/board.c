@@ -18,7 +18,12 @@ double shared_board_bytes(int64_t bytes, int cols) {
 static axeb_status take_own_slots(board *b, queue *q) {
     bool is_alone = b->network->base.shape.cols == 1;
     b->kind = is_on_gpu(q) ? &gpu_board : is_alone ? &lone_board : &relayed_board;
-    return arena_take(&b->memory, &b->slots, b->kind->slots, (size_t)b->slot_bytes);
+    TRY(arena_take(&b->memory, &b->slots, b->kind->slots, (size_t)b->slot_bytes));
+    if (!is_on_gpu(q))
+        return AXEB_OK;
+    /* A notice travels with the gaps between its columns, which CUDA's initcheck would report. */
+    TRY(q->backend->zero(q, b->slots, (size_t)(b->kind->slots * b->slot_bytes)));
+    return q->backend->wait(q);
 }
 
 static axeb_status create(network *n, queue *q, int64_t bytes, board **out) {
