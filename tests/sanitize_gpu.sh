@@ -9,8 +9,12 @@ export AXEB_TEST_DEVICE=cuda AXEB_TRANSPORT=ring OMP_NUM_THREADS=1 OPENBLAS_NUM_
 
 flags_for() {
     case $1 in
-    # It does not follow the named barriers of the sparse triangular solve.
-    racecheck) echo --error-exitcode 1 --kernel-name-exclude kns=solve_tiles ;;
+    # It does not follow the named barriers of the sparse triangular solve, and is too slow to
+    # spend on the kernels of cuBLAS and CUB.
+    racecheck)
+        echo --error-exitcode 1
+        printf ' --kernel-name-exclude kns=%s' solve_tiles cub cutlass nvjet gemm gemv trsm trmm
+        ;;
     initcheck) echo --print-limit 0 ;;
     # It cannot count the barriers of a strip by itself, and takes room for them in each launch
     # that is queued.

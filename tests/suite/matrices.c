@@ -74,10 +74,6 @@ matrix written_out(int64_t cols, vector entries) {
 
 /* ---- Patterns ---- */
 
-static int64_t pick(int64_t choices, int64_t seed, int64_t k) {
-    return (int64_t)(uniform(seed, k) * (double)choices);
-}
-
 matrix banded(int64_t n, int64_t reach) {
     sketch s = begin(n, n, n * (2 * reach + 1));
     for (int64_t i = 0; i < n; i++)
@@ -127,8 +123,9 @@ matrix ragged(int64_t n, bool symmetric) {
     sketch s = begin(n, n, 16 * n + 1000);
     for (int64_t i = 0, draw = 0; i < n; i++) {
         add(&s, i, i);
-        for (int64_t left = pick(uniform(1, i) < 0.02 ? 150 : 7, 2, i); left > 0; left--, draw++) {
-            int64_t j = draw % 3 ? i - 40 + pick(81, 3, draw) : pick(n, 3, draw);
+        for (int64_t left = random_below(uniform(1, i) < 0.02 ? 150 : 7, 2, i); left > 0;
+             left--, draw++) {
+            int64_t j = draw % 3 ? i - 40 + random_below(81, 3, draw) : random_below(n, 3, draw);
             add(&s, i, j);
             if (symmetric)
                 add(&s, j, i);
@@ -159,8 +156,8 @@ matrix grid(int64_t nx, int64_t ny, int64_t nz, bool corners) {
 matrix rectangle(int64_t rows, int64_t cols) {
     sketch s = begin(rows, cols, 5 * rows);
     for (int64_t i = 0; i < rows; i++)
-        for (int64_t k = pick(6, 4, i); k > 0; k--)
-            add(&s, i, pick(cols, 5, 6 * i + k));
+        for (int64_t k = random_below(6, 4, i); k > 0; k--)
+            add(&s, i, random_below(cols, 5, 6 * i + k));
     return finish(s);
 }
 
