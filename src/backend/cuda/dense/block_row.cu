@@ -88,7 +88,7 @@ axeb_status solve_by(queue *q, view l, view b, swaps s) {
 } // namespace
 
 // One column to a warp ends soonest, and four cost least.
-axeb_status swap_and_solve(queue *q, view l, view b, swaps s) {
+axeb_status solve_swapped_row(queue *q, view l, view b, swaps s) {
     return with_type(b.type, [&](auto zero) {
         using V = decltype(zero);
         return b.cols <= FEW_COLUMNS ? solve_by<V, 1>(q, l, b, s) : solve_by<V, 4>(q, l, b, s);

@@ -67,7 +67,7 @@ axeb_status factor_in_grid(queue *q, view panel, span strip, swaps s);
 enum { SMALL_TRIANGLE = 128 };
 /* Makes the swaps in b, and solves its top rows with the unit lower triangle atop l, which has no
  * more columns than that. */
-axeb_status swap_and_solve(queue *q, view l, view b, swaps s);
+axeb_status solve_swapped_row(queue *q, view l, view b, swaps s);
 
 /* The same without swaps, and sooner for thousands of columns. It needs much shared memory. */
 bool takes_wide_row(const queue *q, axeb_type type);

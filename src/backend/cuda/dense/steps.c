@@ -63,7 +63,7 @@ static axeb_status solve_top(queue *q, view l, view b, swaps s) {
     if (l.cols <= SMALL_TRIANGLE && !s.with && b.cols >= WIDE_ROW && takes_wide_row(q, b.type))
         return solve_wide_row(q, l, b);
     if (l.cols <= SMALL_TRIANGLE)
-        return swap_and_solve(q, l, b, s);
+        return solve_swapped_row(q, l, b, s);
     span top = {0, l.cols};
     halves h = halve(
         (triangular_system){view_rows(l, top), AXEB_UNIT_LOWER, AXEB_PLAIN, view_rows(b, top)},
