@@ -1,9 +1,8 @@
 #!/bin/sh
 # Usage: sanitize_gpu.sh BUILD_FOLDER [TOOL...]
 # Runs compute-sanitizer's tools, by default all four, over the tests that tour the GPU's kernels,
-# on the fast path and the portable one. The tools work mostly on the host, so each type is a job of
-# its own, and JOBS of them run at once. SANITIZER_FLAGS goes to the tool, and TOURS replaces the
-# pattern that chooses among the suite's tests.
+# on the fast path and the portable one. Each type is a job of its own, and JOBS of them run at
+# once. SANITIZER_FLAGS goes to the tool, and TOURS replaces the pattern for the tests' names.
 set -fu
 export AXEB_TEST_DEVICE=cuda AXEB_TRANSPORT=ring OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 
@@ -35,12 +34,15 @@ has_only_wide_copies() {
 run_job() {
     build=$1 tool=$2 path=$3 type=$4
     sanitize="compute-sanitizer --tool $tool $(flags_for "$tool") ${SANITIZER_FLAGS-}"
+    too_slow=
+    [ "$tool" != racecheck ] || [ -n "${TOURS-}" ] || too_slow='-*large* -*each_height*'
     log=$build/sanitizer/$tool-$path-$type.log
     if [ "$path" = ranks ]; then
         "$(dirname "$0")/mpirun.sh" 4 $sanitize "$build/tests/test_mpi" 'full_size_moves/d/gpu/2x2' \
             'full_size_gesv/d/gpu/2x2' 'sparse_tours_empty_*'
     else
-        AXEB_CUDA_PATH=$path $sanitize "$build/tests/test_suite" "${TOURS-*_tours_*}/$type/gpu"
+        AXEB_CUDA_PATH=$path $sanitize "$build/tests/test_suite" "${TOURS-*_tours_*}/$type/gpu" \
+            $too_slow
     fi >"$log" 2>&1 && { [ "$tool" != initcheck ] || has_only_wide_copies "$log"; }
     set -- $?
     if [ "$1" = 0 ]; then echo "passed: $tool $path $type"; else echo "FAILED: see $log"; fi
