@@ -2,9 +2,11 @@
 
 import gzip
 import math
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+EPSILON = sys.float_info.epsilon
 MIRRORS = {
     "symmetric": lambda value: value,
     "skew-symmetric": lambda value: -value,
@@ -30,6 +32,10 @@ class Matrix:
         for (i, j), value in self.entries.items():
             y[i] += value * x[j]
         return y
+
+
+def transposed(a):
+    return Matrix(a.cols, a.rows, {(j, i): value for (i, j), value in a.entries.items()}, a.form)
 
 
 def norm(values):
@@ -81,3 +87,14 @@ def array_text(*columns):
     if any(isinstance(value, complex) for value in values):
         return text("array complex general", sizes, *(f"{v.real!r} {v.imag!r}" for v in values))
     return text("array real general", sizes, *map(repr, values))
+
+
+def coordinate_text(rows, cols, entries):
+    """The same for entries by their places, counted from 0."""
+    is_complex = any(isinstance(value, complex) for value in entries.values())
+    lines = (
+        f"{i + 1} {j + 1} {v.real!r}" + (f" {v.imag!r}" if is_complex else "")
+        for (i, j), v in entries.items()
+    )
+    field = "complex" if is_complex else "real"
+    return text(f"coordinate {field} general", f"{rows} {cols} {len(entries)}", *lines)

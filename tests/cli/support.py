@@ -18,6 +18,14 @@ DEVICE = os.environ.get("AXEB_TEST_DEVICE", "cpu")
 # Other AXEB_ variables would set options.
 ENVIRONMENT = {key: value for key, value in os.environ.items() if not key.startswith("AXEB_")}
 
+PLAIN = "--method=bicgstab", "--precond=ilu0"
+# The command's residual is at most 1e-8. One summed in another order differs by rounding.
+TOLERANCE = 1.001e-8
+SOLVE_KEYS = {
+    *("status", "message", "method", "precond", "device", "ranks", "rows", "cols", "nnz"),
+    *("iterations", "relative_residual", "backward_error", "seconds"),
+}
+
 not_as_root = unittest.skipIf(os.geteuid() == 0, "root may write anywhere")
 
 
@@ -56,6 +64,11 @@ class CommandTest(unittest.TestCase):
         (self.folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
         return name
 
+    def write_system(self, a, b):
+        """Both are given by their columns."""
+        a, b = market.array_text(*a), market.array_text(*b)
+        return self.write("a.mtx", a), self.write("b.mtx", b)
+
     def read(self, name):
         return market.read(self.folder / name)
 
@@ -77,6 +90,14 @@ class CommandTest(unittest.TestCase):
         """The matrix as the command understands it."""
         result = self.axeb("convert", source, "-", "--symmetry=general", *flags, **options)
         return market.parse(result.stdout)
+
+    def assert_has(self, report, **expected):
+        self.assertEqual({key: report[key] for key in expected}, expected)
+
+    def assert_solves(self, a, x, columns=None):
+        """Without columns, b is A times ones."""
+        for k, b in enumerate(columns or [a.times([1] * a.rows)]):
+            self.assertLessEqual(market.relative_residual(a, x.column(k), b), TOLERANCE)
 
     def assert_close(self, found, expected, tolerance):
         self.assertEqual(len(found), len(expected))

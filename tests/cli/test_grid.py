@@ -1,47 +1,13 @@
-"""axeb solve on a grid of MPI ranks. Each start of mpirun takes half a second."""
+"""axeb solve on a grid of MPI ranks."""
 
 import gzip
 import shutil
-import unittest
-from pathlib import Path
 
-from market import array_text, parse, relative_residual, text
-from support import AXEB, DEVICE, DeviceTest, HostTest, strict_json
-from test_lu import ZERO_COLUMN_2, random_columns, transposed
-from test_qr import REPEATED_COLUMN, SolveTest
-from test_usage import SOLVE_KEYS
-
-MPIRUN = "sh", Path(__file__).resolve().parent.parent / "mpirun.sh"
-# mpirun itself tells only the first exit code that is not 0.
-NOTE_EXIT_CODE = '"$0" "$@"; echo $? >>exit-codes'
-ALONE = {
-    "OMPI_MCA_pml": "ob1",
-    "OMPI_MCA_btl": "self",
-    "LSAN_OPTIONS": "detect_leaks=0",
-}
-
-needs_mpi = unittest.skipUnless((AXEB.parent / "libaxeb_mpi.so").exists(), "built without MPI")
-
-
-class OnRanks:
-    def launcher(self, ranks, *wrapper):
-        return *MPIRUN, str(ranks), *wrapper, AXEB
-
-    def mpirun(self, ranks, *arguments, exit_code=0, script=NOTE_EXIT_CODE, **options):
-        program = self.launcher(ranks, "sh", "-c", script)
-        result = self.axeb(*arguments, program=program, timeout=120, **options)
-        codes = self.folder / "exit-codes"
-        self.assertEqual(codes.read_text().split(), ranks * [str(exit_code)], result.stderr)
-        codes.unlink()
-        if exit_code:
-            self.assertRegex(result.stderr, r"\Aaxeb: .*\n\Z")
-        return result
-
-    def solve(self, ranks, *arguments, **options):
-        return strict_json(self.mpirun(ranks, "solve", *arguments, "--json", **options).stdout)
-
-    def assert_has(self, report, **expected):
-        self.assertEqual({key: report[key] for key in expected}, expected)
+from market import array_text, parse, relative_residual, text, transposed
+from ranks import ALONE, NOTE_EXIT_CODE, OnRanks, needs_mpi
+from support import AXEB, DEVICE, SOLVE_KEYS, DeviceTest, HostTest, strict_json
+from systems import REPEATED_COLUMN, ZERO_COLUMN_2, random_columns
+from test_qr import SolveTest
 
 
 @needs_mpi
@@ -71,12 +37,12 @@ class Solving(OnRanks, DeviceTest):
 @needs_mpi
 class LeastSquares(OnRanks, SolveTest, DeviceTest):
     def test_a_tall_matrix_gets_a_tall_grid(self):
-        files = self.inputs(random_columns(50, 9), random_columns(50, 3))
+        files = self.write_system(random_columns(50, 9), random_columns(50, 3))
         self.assert_has(self.solve(3, *files, "-o", "x.mtx"), method="qr", grid="3x1")
         self.assert_as_lapack()
 
     def test_a_sparse_transpose_gives_the_least_norm_on_a_named_grid(self):
-        _, b = self.inputs(random_columns(30, 11, complex_too=True), random_columns(11, 2))
+        _, b = self.write_system(random_columns(30, 11, complex_too=True), random_columns(11, 2))
         self.axeb("convert", "a.mtx", "s.mtx", "--layout=coordinate", "--device=cpu")
         report = self.solve(4, "s.mtx", b, "-o", "x.mtx", "--transpose", "--grid=2x2", "--block=4")
         self.assert_has(report, method="qr", grid="2x2")

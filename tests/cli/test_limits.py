@@ -11,8 +11,8 @@ import unittest
 import zlib
 
 from market import text
-from samples import boeing, npy, npz, pack, petsc_mat, tarred
-from support import AXEB, HostTest
+from samples import boeing, npy, npz, pack, petsc_mat, scipy_arrays, tarred
+from support import AXEB, PLAIN, HostTest
 
 REAL = "coordinate real general"
 MEGABYTE = 1 << 20
@@ -153,6 +153,22 @@ class BelowTheLimits(ConfinedTest):
         for name, content in cases.items():
             with self.subTest(name):
                 self.confined("info", self.write("a", content))
+
+    def test_a_million_rows_are_solved_in_any_shape(self):
+        n = 10**6
+        diagonal, rest = [*range(n)], [*range(1, n)]
+        for name, rows, cols, value in [
+            ("a diagonal", [], [], 0),
+            ("a level to each row", rest, diagonal[:-1], -1),
+            ("a dense row", (n - 1) * [0], rest, 1 / n),
+            ("a dense column", rest, (n - 1) * [0], -1),
+        ]:
+            values = n * [2] + len(rows) * [value]
+            arrays = scipy_arrays("coo", (n, n), values, row=diagonal + rows, col=diagonal + cols)
+            self.write("a", npz(arrays))
+            for flags in [], PLAIN:
+                with self.subTest(name, flags=flags):
+                    self.confined("solve", "a", *flags)
 
     def test_a_delimiter_cannot_make_one_number_of_a_row(self):
         self.assert_refused(BAD_FILE, [("cannot be the delimiter", "sep=1\n" + "21" * 10**6)])

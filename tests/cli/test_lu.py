@@ -1,37 +1,18 @@
 """axeb solve --method lu and axeb factor lu, against plain arithmetic."""
 
 import math
-import random
-import sys
 from fractions import Fraction
 
-from market import Matrix, array_text, norm, parse, text
+from market import EPSILON, array_text, norm, parse, text, transposed
 from support import DEVICE, DeviceTest, HostTest
+from systems import ZERO_COLUMN_2, hilbert, random_columns
 
-EPSILON = sys.float_info.epsilon
 SPARSE = "gen:convdiff7:4"
-ZERO_COLUMN_2 = array_text([1, 2, 3], [0, 0, 0], [4, 1, 7])
-
-
-def random_columns(rows, cols, complex_too=False):
-    draw = random.Random(rows * cols).gauss
-    return [
-        [complex(draw(0, 1), draw(0, 1)) if complex_too else draw(0, 1) for _ in range(rows)]
-        for _ in range(cols)
-    ]
 
 
 def wilkinson(n):
     """Partial pivoting doubles its last column at each step."""
     return [[1 if j in (i, n - 1) else -(i > j) for i in range(n)] for j in range(n)]
-
-
-def hilbert(n):
-    return [[1 / (i + j + 1) for i in range(n)] for j in range(n)]
-
-
-def transposed(a):
-    return Matrix(a.cols, a.rows, {(j, i): value for (i, j), value in a.entries.items()}, a.form)
 
 
 def backward_error(a, x, b):
@@ -73,7 +54,7 @@ class Checkers(HostTest):
 
 class SolveTest:
     def solve(self, a, b, *flags, exit_code=0):
-        files = self.write("a.mtx", array_text(*a)), self.write("b.mtx", array_text(*b))
+        files = self.write_system(a, b)
         return self.json("solve", *files, "-o", "x.mtx", *flags, exit_code=exit_code)
 
     def worst_error(self, name="x.mtx", view=lambda a: a):

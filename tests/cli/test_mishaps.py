@@ -11,8 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from market import text
+from ranks import OnRanks, needs_mpi
 from support import AXEB, ENVIRONMENT, HostTest
-from test_grid import OnRanks, needs_mpi
 
 SPARSE, DENSE = "gen:mesh:200", "gen:random:40"
 

@@ -3,20 +3,18 @@
 import math
 import signal
 
-from market import array_text, text
+from market import array_text, coordinate_text
 from picture import Picture
+from ranks import OnRanks, needs_mpi
 from support import DeviceTest, HostTest
-from test_grid import OnRanks, needs_mpi
-from test_lu import random_columns
+from systems import NO_SOLUTION, random_columns
 from test_progress import RunTest
 
 CG = "--method=cg", "--precond=none"
-NO_SOLUTION = text("coordinate real general", "2 2 4", "1 1 1", "1 2 1", "2 1 1", "2 2 1")
 
 
 def diagonal(values):
-    lines = (f"{i} {i} {value}" for i, value in enumerate(values, 1))
-    return text("coordinate real general", f"{len(values)} {len(values)} {len(values)}", *lines)
+    return coordinate_text(len(values), len(values), {(i, i): v for i, v in enumerate(values)})
 
 
 def textbook_cg(values, steps):

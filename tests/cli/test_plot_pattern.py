@@ -4,13 +4,9 @@ import random
 import resource
 from collections import Counter
 
+from market import coordinate_text
 from picture import Picture
 from support import HostTest
-
-
-def coordinates(rows, cols, entries):
-    lines = "".join(f"{i + 1} {j + 1} {value}\n" for (i, j), value in entries.items())
-    return f"%%MatrixMarket matrix coordinate real general\n{rows} {cols} {len(entries)}\n{lines}"
 
 
 def scattered(rows, cols, count):
@@ -24,7 +20,7 @@ class Pattern(HostTest):
         return Picture((self.folder / "p.svg").read_bytes())
 
     def draw_entries(self, rows, cols, entries):
-        return self.draw(self.write("a.mtx", coordinates(rows, cols, entries)))
+        return self.draw(self.write("a.mtx", coordinate_text(rows, cols, entries)))
 
     def test_a_small_matrix_shows_each_entry_by_its_modulus(self):
         picture = self.draw_entries(3, 4, {(0, 0): -5, (1, 1): 0, (2, 0): 5, (2, 3): 1e-9})
@@ -89,7 +85,7 @@ class Writing(HostTest):
         self.assertEqual(self.files(), [])
 
     def test_an_input_is_never_replaced(self):
-        text = coordinates(1, 1, {(0, 0): 1})
+        text = coordinate_text(1, 1, {(0, 0): 1})
         self.write("a.svg", text)
         (self.folder / "link.svg").symlink_to("a.svg")
         for command in self.commands:

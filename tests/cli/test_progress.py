@@ -15,8 +15,8 @@ import termios
 from pathlib import Path
 
 from market import array_text, parse, relative_residual
+from ranks import OnRanks, needs_mpi
 from support import AXEB, ENVIRONMENT, HostTest, strict_json
-from test_grid import OnRanks, needs_mpi
 
 # Each iteration gains a little, and millions are needed.
 SLOW = "--method=gmres", "--restart=2", "--precond=none", "--max-iter=1000000000"

@@ -10,18 +10,13 @@ from pathlib import Path
 
 import market
 from lapack import gelsd
-from support import DEVICE, DeviceTest, HostTest, launch, strict_json
-from test_grid import needs_mpi
-from test_rows import OnRows
-from test_solve import PLAIN
+from ranks import OnRanks, needs_mpi
+from support import DEVICE, PLAIN, DeviceTest, HostTest, launch, strict_json
 
 DATA = Path(os.environ["AXEB_DATA"]).resolve() if os.environ.get("AXEB_DATA") else None
 needs_data = unittest.skipUnless(DATA, "AXEB_DATA does not name the public test data")
 
 PRECISIONS = "double", "single"
-
-# The command's residual is at most 1e-8. One summed in another order differs by rounding.
-TOLERANCE = 1.001e-8
 
 
 def table(path):
@@ -62,8 +57,7 @@ class Solving(DeviceTest):
                     report = strict_json(result.stdout)
                     self.assertTrue(report["device"].startswith(DEVICE))
                     self.assertEqual(report["factor_precision"], precision)
-                    x = self.read(report["output"]).column()
-                    self.assertLessEqual(market.relative_residual(a, x, b), TOLERANCE)
+                    self.assert_solves(a, self.read(report["output"]), [b])
                     reports.append((file, report))
         return reports
 
@@ -95,7 +89,7 @@ class Solving(DeviceTest):
 
 @needs_mpi
 @needs_data
-class SolvingOnRanks(OnRows, DeviceTest):
+class SolvingOnRanks(OnRanks, DeviceTest):
     def test_matrices_are_solved_with_their_right_hand_sides(self):
         for ranks, name, rhs in (2, "add20", "b"), (3, "sherman1", "rhs1"):
             with self.subTest(name):
@@ -142,9 +136,7 @@ class Matrices(HostTest):
         for name, rhs in ("sherman1", "rhs1"), ("add20", "b"):
             a, b = DATA / f"matrices/{name}.mtx.gz", DATA / f"matrices/rhs/{name}_{rhs}.mtx.gz"
             self.axeb("solve", a, b, "-o", "x.mtx")
-            x = self.read("x.mtx").column()
-            residual = market.relative_residual(market.read(a), x, market.read(b).column())
-            self.assertLessEqual(residual, TOLERANCE)
+            self.assert_solves(market.read(a), self.read("x.mtx"), [market.read(b).column()])
 
     def test_sphere_equals_the_matrix_of_pot3d_to_single_precision(self):
         theirs = market.read(DATA / "matrices/pot3d_small.mtx.gz").entries

@@ -4,12 +4,9 @@ import math
 from fractions import Fraction
 
 from lapack import gelsd
-from market import Matrix, array_text, norm, parse, text
-from support import DEVICE, DeviceTest, HostTest
-from test_lu import EPSILON, hilbert, random_columns, transposed
-from test_usage import SOLVE_KEYS
-
-REPEATED_COLUMN = [[1, 2, 3, 4], [0, 1, 0, 1], [1, 2, 3, 4]]
+from market import EPSILON, Matrix, array_text, norm, parse, text, transposed
+from support import DEVICE, SOLVE_KEYS, DeviceTest, HostTest
+from systems import REPEATED_COLUMN, hilbert, random_columns
 
 
 def exact(values):
@@ -135,9 +132,6 @@ def parts(values):
 
 
 class SolveTest:
-    def inputs(self, a, b):
-        return self.write("a.mtx", array_text(*a)), self.write("b.mtx", array_text(*b))
-
     def assert_as_lapack(self, transpose=False):
         a, b, x = map(self.read, ("a.mtx", "b.mtx", "x.mtx"))
         a = transposed(a) if transpose else a
@@ -146,7 +140,7 @@ class SolveTest:
             self.assert_close(parts(x.column(k)), gelsd(as_real(a), parts(b.column(k))), 1e-12)
 
     def solve_alone(self, a, b, *flags):
-        report = self.json("solve", *self.inputs(a, b), "-o", "x.mtx", *flags)
+        report = self.json("solve", *self.write_system(a, b), "-o", "x.mtx", *flags)
         self.assertEqual((report["status"], report["method"]), ("solved", "qr"))
         self.assert_as_lapack("--transpose" in flags)
         return report

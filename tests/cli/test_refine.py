@@ -2,10 +2,11 @@
 
 import math
 
-from market import array_text, text
+from market import EPSILON, array_text, text, transposed
+from ranks import OnRanks, needs_mpi
 from support import DEVICE, DeviceTest, HostTest
-from test_grid import OnRanks, needs_mpi
-from test_lu import EPSILON, SPARSE, ZERO_COLUMN_2, SolveTest, random_columns, transposed
+from systems import ZERO_COLUMN_2, random_columns
+from test_lu import SPARSE, SolveTest
 
 
 def nearly_singular(n):
@@ -96,7 +97,7 @@ class Choices(HostTest):
 @needs_mpi
 class AcrossRanks(RefineTest, OnRanks, DeviceTest):
     def solve_on_grid(self, a, b, *flags):
-        files = self.write("a.mtx", array_text(*a)), self.write("b.mtx", array_text(*b))
+        files = self.write_system(a, b)
         return OnRanks.solve(self, 2, *files, "-o", "x.mtx", "--method=refine", *flags)
 
     def test_a_transposed_system_is_refined(self):

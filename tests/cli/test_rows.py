@@ -4,11 +4,9 @@ import gzip
 import random
 
 from market import array_text, parse, relative_residual, text
-from support import DEVICE, DeviceTest, HostTest
-from test_grid import ALONE, OnRanks, needs_mpi
-from test_lu import random_columns
-from test_solve import GRID, PLAIN, A
-from test_usage import SOLVE_KEYS
+from ranks import ALONE, OnRanks, needs_mpi
+from support import DEVICE, PLAIN, SOLVE_KEYS, DeviceTest, HostTest
+from systems import GRID, A, random_columns
 
 
 def shuffled_hermitian(rows):
@@ -20,14 +18,8 @@ def shuffled_hermitian(rows):
     return text("coordinate complex hermitian", f"{rows} {rows} {len(lines)}", *lines)
 
 
-class OnRows(OnRanks):
-    def assert_solves(self, a, x, columns=None):
-        for k, b in enumerate(columns or [a.times([1] * a.rows)]):
-            self.assertLessEqual(relative_residual(a, x.column(k), b), 1.001e-8)
-
-
 @needs_mpi
-class Solving(OnRows, DeviceTest):
+class Solving(OnRanks, DeviceTest):
     def test_the_rows_go_to_all_ranks_whatever_the_grid(self):
         flags = *PLAIN, "--grid=2x2", "--overlap=1", "--profile"
         report = self.solve(5, "gen:convdiff7:7", "-o", "x.mtx", *flags)
@@ -53,7 +45,7 @@ class Solving(OnRows, DeviceTest):
 
 
 @needs_mpi
-class Choices(OnRows, HostTest):
+class Choices(OnRanks, HostTest):
     def test_one_rank_gives_the_report_of_one_process(self):
         alone = self.json("solve", GRID, *PLAIN)
         report = self.json("solve", GRID, *PLAIN, "--grid=1x1", "-o", "x.mtx", env=ALONE)
@@ -77,7 +69,7 @@ class Choices(OnRows, HostTest):
 
 
 @needs_mpi
-class Failures(OnRows, HostTest):
+class Failures(OnRanks, HostTest):
     def test_falling_short_keeps_the_earlier_output_and_the_best_iterate_apart(self):
         self.write("x.mtx", "earlier")
         report = self.solve(3, GRID, *PLAIN, "--max-iter=2", "-o", "x.mtx", exit_code=1)

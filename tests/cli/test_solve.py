@@ -3,12 +3,10 @@
 import math
 
 from market import array_text, parse, relative_residual, text
-from support import DEVICE, DeviceTest, HostTest
+from support import DEVICE, PLAIN, DeviceTest, HostTest
+from systems import GRID, A
 
-GRID = "gen:convdiff7:6"
-PLAIN = "--method=bicgstab", "--precond=ilu0"
 METHODS = "bicgstab", "lu"
-A = array_text([4, 1, 0], [2, 5, 1], [0, 1, 3])  # A (1, 2, 3) = (8, 14, 11)
 GAP_IN_ROW_2 = text("coordinate real general", "2 2 3", "1 1 1", "1 2 1", "2 1 1")
 
 

@@ -3,14 +3,10 @@
 import re
 
 import samples
-from market import Matrix, array_text, text
-from support import DEVICE, DeviceTest, HostTest
-from test_grid import needs_mpi
-from test_lu import random_columns
-from test_rows import OnRows
-from test_solve import GRID, PLAIN, A
-
-NO_SOLUTION = text("coordinate real general", "2 2 4", "1 1 1", "1 2 1", "2 1 1", "2 2 1")
+from market import Matrix, array_text, coordinate_text, text, transposed
+from ranks import OnRanks, needs_mpi
+from support import DEVICE, PLAIN, DeviceTest, HostTest
+from systems import GRID, NO_SOLUTION, A, random_columns
 
 
 def ring(rows, shift=0, value=-1):
@@ -23,16 +19,7 @@ def ring(rows, shift=0, value=-1):
 
 
 def market_text(a):
-    field = "complex" if any(v.imag for v in a.entries.values()) else "real"
-    lines = [
-        f"{i + 1} {j + 1} {v.real}" + (f" {v.imag}" if field == "complex" else "")
-        for (i, j), v in a.entries.items()
-    ]
-    return text(f"coordinate {field} general", f"{a.rows} {a.cols} {len(lines)}", *lines)
-
-
-def transpose(a):
-    return Matrix(a.cols, a.rows, {(j, i): v for (i, j), v in a.entries.items()}, "")
+    return coordinate_text(a.rows, a.cols, a.entries)
 
 
 def with_sides(kind, rows, sides):
@@ -40,7 +27,7 @@ def with_sides(kind, rows, sides):
     return samples.boeing(kind, rows, header, samples.cards("%11.4E", 3, samples.flat(sides)))
 
 
-class Choosing(OnRows, DeviceTest):
+class Choosing(DeviceTest):
     def test_a_matrix_without_a_diagonal_is_solved_with_nothing_named(self):
         a, b = ring(60, shift=20), random_columns(60, 2)
         files = self.write("a.mtx", market_text(a)), self.write("b.mtx", array_text(*b))
@@ -56,11 +43,11 @@ class Choosing(OnRows, DeviceTest):
         files = self.write("a.mtx", market_text(a)), self.write("b.mtx", array_text(*b))
         for flags in PLAIN, ["--method=direct"]:
             report = self.json("solve", *files, "-o", "x.mtx", "--transpose", *flags)
-            self.assert_solves(transpose(a), self.read("x.mtx"), b)
+            self.assert_solves(transposed(a), self.read("x.mtx"), b)
             self.assert_has(report, right_hand_sides=3, b_source="argument")
 
 
-class Methods(OnRows, HostTest):
+class Methods(HostTest):
     def test_gmres_and_direct_take_an_array_too(self):
         name = self.write("a.mtx", A)
         for method in "gmres", "direct":
@@ -134,7 +121,7 @@ class Methods(OnRows, HostTest):
             self.assertRegex(help_text, rf"\nFor {heading}:\n(.+\n)*  --{key} ")
 
 
-class SidesInTheFile(OnRows, HostTest):
+class SidesInTheFile(OnRanks, HostTest):
     def setUp(self):
         super().setUp()
         self.a, self.b = Matrix(4, 4, samples.nonzeros(samples.A), ""), samples.B
@@ -177,7 +164,7 @@ class SidesInTheFile(OnRows, HostTest):
             self.assert_solves(self.a, self.read("x.mtx"), self.b)
 
 
-class OtherOutputs(OnRows, HostTest):
+class OtherOutputs(HostTest):
     def test_x_reads_back_exactly_from_each_format(self):
         b = self.write("b.mtx", array_text(*random_columns(216, 2, True)))
         for name in "x.mtx", "x.npy", "x.csv":
@@ -199,12 +186,12 @@ class OtherOutputs(OnRows, HostTest):
 
 
 @needs_mpi
-class AcrossRanks(OnRows, HostTest):
+class AcrossRanks(OnRanks, HostTest):
     def test_the_transpose_is_split_too(self):
         a, b = ring(23, value=-1 + 1j), random_columns(23, 2)
         files = self.write("a.mtx", market_text(a)), self.write("b.mtx", array_text(*b))
         report = self.solve(3, *files, "-o", "x.mtx", "--transpose")
-        self.assert_solves(transpose(a), self.read("x.mtx"), b)
+        self.assert_solves(transposed(a), self.read("x.mtx"), b)
         self.assertTrue(report["account"])
 
     def test_a_transpose_with_fewer_rows_than_ranks_is_solved_by_ones(self):

@@ -5,14 +5,9 @@ import os
 import subprocess
 
 from market import array_text, text
-from support import AXEB, ENVIRONMENT, HostTest
-from test_solve import PLAIN
+from support import AXEB, ENVIRONMENT, PLAIN, SOLVE_KEYS, HostTest
 
 SMALL = "gen:poisson5:4"
-SOLVE_KEYS = {
-    *("status", "message", "method", "precond", "device", "ranks", "rows", "cols", "nnz"),
-    *("iterations", "relative_residual", "backward_error", "seconds"),
-}
 
 
 class Arguments(HostTest):

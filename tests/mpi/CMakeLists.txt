@@ -58,7 +58,7 @@ axeb_mpi_checking_test(mpi */[dc]/gpu/2x3 get*/d/host/1x3 */d/gpu/3x1 -qr_*/d/gp
                        -least_*/d/gpu/2x3)
 axeb_mpi_checking_test(nccl */d/gpu/2x2 */[dz]/gpu/3x2-by-columns ge*/d/mixed/1x3
                        qr_takes_any_*/d/mixed/1x3 -qr_takes_[ans]*/2x2 -qr_*/d/gpu/3x2*
-                       -least_*/3x2* -refine_takes_[hs]*)
+                       -least_*/3x2* -refine_takes_several_*)
 
 # Sparse systems in double on 1, 2, 3 and 5 ranks, and in the other types on fewer.
 axeb_mpi_test(sparse_cpu test_mpi 5 "AXEB_TEST_DEVICE=cpu;AXEB_TRANSPORT=auto"

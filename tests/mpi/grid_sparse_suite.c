@@ -72,11 +72,12 @@ bool is_unwritten(vector x) {
     return true;
 }
 
-vector grid_times(shared_matrix s, vector x) {
+void check_grid_product(shared_matrix s, int64_t seed) {
+    vector x = random_vector(s.a.rows, seed);
     void *given = own_array(s, x), *y = own_array(s, unwritten(x.length));
     assert_ok(together(axeb_mpi_sparse_multiply(s.handle, NULL, given, NULL, y)));
     assert_true(same_bits(given, own_array(s, x), s.own.count));
-    return joined(s, y);
+    assert_at_most(distance(joined(s, y), times(s.a, x)), ROUNDINGS * type_epsilon());
 }
 
 /* ---- Solves ---- */

@@ -37,8 +37,8 @@ vector joined(shared_matrix s, const void *array);
 vector unwritten(int64_t length);
 bool is_unwritten(vector x);
 
-/* A x. x is untouched. */
-vector grid_times(shared_matrix s, vector x);
+/* A x is right for a random x, which is untouched. */
+void check_grid_product(shared_matrix s, int64_t seed);
 
 /* ---- Solves. These fail unless all ranks have the same report and history ---- */
 

@@ -2,12 +2,6 @@
 
 #include "machine.h"
 
-dense with_entry(dense a, int64_t i, int64_t j, number z) {
-    a = copy_of(a);
-    put(a, i, j, z);
-    return a;
-}
-
 static axeb_pivots *pivots_for(placing p, const int *rows, int64_t count) {
     layout l = {.wide_pivots = p.wide_pivots, .no_pivots = p.no_pivots};
     return placed_pivots(rows, count, l);

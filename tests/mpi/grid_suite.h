@@ -8,9 +8,6 @@
 /* Four whole BLOCKs and a ragged one. */
 enum { N = 37 };
 
-/* A copy with one entry changed. */
-dense with_entry(dense a, int64_t i, int64_t j, number z);
-
 factors grid_getrf(dense a, placing p);
 /* Fails if the factors or the pivots change. */
 answer grid_getrs(axeb_op op, factors f, placing of_lu, dense b, placing of_b);

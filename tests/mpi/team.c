@@ -121,3 +121,11 @@ axeb_grid_info described(const axeb_grid *grid) {
     assert_ok(axeb_grid_describe(grid, &info));
     return info;
 }
+
+axeb_grid_info traffic_since(axeb_grid_info before) {
+    axeb_grid_info now = described(team.grid);
+    now.messages_sent -= before.messages_sent, now.bytes_sent -= before.bytes_sent;
+    now.messages_received -= before.messages_received, now.bytes_received -= before.bytes_received;
+    now.reductions -= before.reductions;
+    return now;
+}

@@ -36,6 +36,8 @@ void renew_grid(void);
 axeb_grid *defer_grid(axeb_grid *grid);
 
 axeb_grid_info described(const axeb_grid *grid);
+/* The counts of the team's grid, less those of an earlier description. */
+axeb_grid_info traffic_since(axeb_grid_info before);
 
 /* The largest value that a rank brings. */
 int64_t meet(int64_t value);

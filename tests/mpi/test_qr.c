@@ -117,7 +117,7 @@ TEST(qr_chooses_a_block_of_its_own_for_tiny_ones, IN_DOUBLE | NATIVE_ARRAYS | ON
 /* ---- Values that are not finite ---- */
 
 TEST(qr_names_the_first_entry_that_is_not_finite, IN_DOUBLE) {
-    dense a = with_entry(with_entry(random_dense(N, 20, 1), 30, 9, NAN), 2, 17, INFINITY);
+    dense a = with_error(with_error(random_dense(N, 20, 1), 30, 9, NAN), 2, 17, INFINITY);
     placing p = placing_at(1), other = placing_at(3);
     reflected h = grid_geqrf(a, p);
     assert_fails(h.status, AXEB_NON_FINITE, "A(31, 10)");
@@ -130,9 +130,9 @@ TEST(qr_names_the_first_entry_that_is_not_finite, IN_DOUBLE) {
     overwritten c = grid_ormqr(AXEB_LEFT, AXEB_PLAIN, h, p, a, other);
     assert_fails(c.status, AXEB_NON_FINITE, "C(31, 10)");
     assert_flawless(difference(c.a, a));
-    reflected bad_v = {.qr = with_entry(with_entry(h.qr, 12, 11, NAN), 3, 3, NAN), .tau = h.tau};
+    reflected bad_v = {.qr = with_error(with_error(h.qr, 12, 11, NAN), 3, 3, NAN), .tau = h.tau};
     assert_fails(grid_orgqr(bad_v, 20, 20, p).status, AXEB_NON_FINITE, "A(13, 12)");
-    reflected bad_tau = {.qr = h.qr, .tau = with_entry(h.tau, 4, 0, NAN)};
+    reflected bad_tau = {.qr = h.qr, .tau = with_error(h.tau, 4, 0, NAN)};
     assert_fails(grid_orgqr(team.rank == team.size - 1 ? bad_tau : h, 20, 20, p).status,
                  AXEB_NON_FINITE, "tau(5)");
 }
@@ -155,7 +155,7 @@ TEST(qr_reads_no_reflector_on_or_above_the_diagonal, IN_DOUBLE) {
 
 TEST(qr_reports_an_overflow_unless_checks_are_off, IN_DOUBLE) {
     dense huge = grade(random_dense(148, 12, 1), 1023, 0, 0);
-    dense odd = with_entry(random_dense(N, 12, 1), 20, 3, NAN);
+    dense odd = with_error(random_dense(N, 12, 1), 20, 3, NAN);
     placing p = placing_at(1);
     assert_fails(grid_geqrf(huge, p).status, AXEB_OVERFLOW, "R overflowed");
     assert_fails(grid_qr(huge, p, NULL, p).status, AXEB_OVERFLOW, "R overflowed");

@@ -45,12 +45,13 @@ static int64_t messages_to_refine(dealt *given, dense a, int64_t columns) {
     dense b = random_dense(a.rows, columns, 2);
     dealt *x = deal(b, in_place(BLOCK));
     axeb_report report = {.size = sizeof report};
-    int64_t before = described(team.grid).messages_sent, j = team.rank % columns;
+    axeb_grid_info before = described(team.grid);
+    int64_t j = team.rank % columns;
     assert_ok(together(axeb_mpi_solve(AXEB_TRANSPOSE, &given->part, &x->part, &x->part, &report)));
     assert_false(report.fell_back);
     assert_flawless(flaw_in_refined(axeb_submatrix(collect(x), 0, j, a.rows, 1), AXEB_TRANSPOSE, a,
                                     axeb_submatrix(b, 0, j, a.rows, 1)));
-    return meet(described(team.grid).messages_sent - before);
+    return meet(traffic_since(before).messages_sent);
 }
 
 /* A grid takes one column at a time for each 512 rows that a rank accounts for. So here the second

@@ -23,8 +23,8 @@ TEST(getrs_takes_sizes_at_block_edges_and_empty_systems, IN_DOUBLE) {
     check_grid_getrs(AXEB_PLAIN, random_dense(N, N, 1), placing_at(0), 0, placing_at(3));
 }
 
-/* On a CPU, the grid columns take turns in rounds. The last round may be short, and a
- * step may be narrower than a block. */
+/* On a CPU, or if there are two, the grid columns take turns in rounds. The last round may be
+ * short, and a step may be narrower than a block. */
 TEST(getrs_takes_any_number_of_rounds, IN_DOUBLE_TYPES | NATIVE_ARRAYS | ON_ALL_RANKS) {
     for (int k = 0; k < 12; k++) {
         placing p = placing_at(k % 2);

@@ -77,20 +77,14 @@ static void check_description(shared_matrix s) {
     assert_string_equal(info.device, test.device);
 }
 
-static void check_traffic_since(axeb_grid_info before, shared_matrix s, int64_t products) {
-    axeb_grid_info now = described(team.grid), each = needed_traffic(s);
-    assert_equal(now.messages_sent - before.messages_sent, products * each.messages_sent);
-    assert_equal(now.bytes_sent - before.bytes_sent, products * each.bytes_sent);
-    assert_equal(now.messages_received - before.messages_received,
-                 products * each.messages_received);
-    assert_equal(now.bytes_received - before.bytes_received, products * each.bytes_received);
-}
-
 static void check_product(shared_matrix s) {
-    vector x = random_vector(s.a.rows, 1);
     axeb_grid_info before = described(team.grid);
-    assert_at_most(distance(grid_times(s, x), times(s.a, x)), ROUNDINGS * type_epsilon());
-    check_traffic_since(before, s, 1);
+    check_grid_product(s, 1);
+    axeb_grid_info t = traffic_since(before), needed = needed_traffic(s);
+    assert_equal(t.messages_sent, needed.messages_sent);
+    assert_equal(t.bytes_sent, needed.bytes_sent);
+    assert_equal(t.messages_received, needed.messages_received);
+    assert_equal(t.bytes_received, needed.bytes_received);
 }
 
 static void check_matrix(shared_matrix s) {
@@ -184,10 +178,7 @@ static axeb_grid_info cost_of(grid_solver solver, vector b, int64_t iterations) 
     set_number("max-iter", (double)iterations);
     axeb_grid_info before = described(team.grid);
     assert_fails(solve_again(solver, b).status, AXEB_ITERATION_LIMIT, "");
-    axeb_grid_info t = described(team.grid);
-    t.messages_sent -= before.messages_sent, t.bytes_sent -= before.bytes_sent;
-    t.reductions -= before.reductions;
-    return t;
+    return traffic_since(before);
 }
 
 /* What a solve takes before and after its iterations is the same for few of them as for more. */

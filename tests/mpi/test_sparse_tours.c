@@ -3,15 +3,10 @@
 
 enum { TOUR = NATIVE_ARRAYS | ON_2X2 };
 
-static void check_product(shared_matrix s) {
-    vector x = random_vector(s.a.rows, 3);
-    assert_at_most(distance(grid_times(s, x), times(s.a, x)), ROUNDINGS * type_epsilon());
-}
-
 /* Most rows of the first need ghosts. The second has long chains of dependent rows. */
 TEST(sparse_tours_100000_rows, IN_ALL_TYPES | TOUR) {
     shared_matrix s = share_from(1, lagged(100003, 30011), UNEVENLY);
-    check_product(s);
+    check_grid_product(s, 3);
     check_schwarz(s, "bicgstab", type_is_complex(), "auto");
     s = share(with_diagonal_times(4, diffusion(317)), EVENLY);
     check_schwarz(s, "cg", !type_is_complex(), "auto");
@@ -22,7 +17,7 @@ TEST(sparse_tours_empty_ranks_and_mixed_memory, IN_DOUBLE | TOUR) {
     matrix a = with_diagonal_times(4, convection(SIDE));
     shared_matrix s = share_from(1, scrambled(a), MIDDLE_EMPTY);
     s.a = a;
-    check_product(s);
+    check_grid_product(s, 3);
     check_schwarz(s, "bicgstab", 2, "additive");
     set_option("overlap", "0");
     set_option("precond", "jacobi");

@@ -1,13 +1,6 @@
 /* The messages and bytes of each rank stay within what the algorithm needs. */
 #include "grid_qr_suite.h"
 
-static axeb_grid_info since(axeb_grid_info before) {
-    axeb_grid_info now = described(team.grid);
-    now.messages_sent -= before.messages_sent, now.bytes_sent -= before.bytes_sent;
-    now.messages_received -= before.messages_received, now.bytes_received -= before.bytes_received;
-    return now;
-}
-
 /* In each of the K = n / NB steps, a rank sends at most, and receives at most:
  *
  *   1        for the panel's broadcast along its grid row, if Q > 1
@@ -33,7 +26,7 @@ static double most_bytes(double n, double nb, double p, double q) {
 static void check_traffic(int64_t n, int64_t block) {
     axeb_grid_info before = described(team.grid);
     assert_ok(grid_getrf(random_dense(n, n, 1), in_place(block)).status);
-    axeb_grid_info t = since(before);
+    axeb_grid_info t = traffic_since(before);
     double messages = most_messages((double)n, (double)block, team.rows, team.cols);
     double bytes = most_bytes((double)n, (double)block, team.rows, team.cols);
     assert_at_most(t.messages_sent, messages);
@@ -61,7 +54,7 @@ static void check_rounds(void) {
     axeb_grid_info before = described(team.grid);
     placing p = in_place(BLOCK);
     assert_ok(grid_getrs(AXEB_PLAIN, f, p, random_dense(n, 1, 2), p).status);
-    axeb_grid_info t = since(before);
+    axeb_grid_info t = traffic_since(before);
     if (team.row < 0)
         return;
     /* Each sweep ends with X in one grid column. */
@@ -87,7 +80,7 @@ static int64_t messages_to_solve(dense a, int64_t columns) {
     checked c = grid_solve(AXEB_PLAIN, a, p, dense_times(AXEB_PLAIN, a, x), p, p);
     assert_ok(c.status);
     assert_at_most(distance(entries_of(c.x), entries_of(x)), 1e-12 * norm(entries_of(x)));
-    return meet(since(before).messages_sent);
+    return meet(traffic_since(before).messages_sent);
 }
 
 TEST(tiny_system_takes_many_columns_at_a_time, IN_DOUBLE | NATIVE_ARRAYS | SEVERAL_RANKS) {
@@ -104,7 +97,7 @@ static axeb_grid_info traffic_of_panel(int64_t width, bool is_thin) {
     placing p = in_place(width);
     axeb_grid_info before = described(team.grid);
     assert_ok(is_thin ? grid_qr(a, p, NULL, p).status : grid_geqrf(a, p).status);
-    axeb_grid_info t = since(before);
+    axeb_grid_info t = traffic_since(before);
     return (axeb_grid_info){.messages_sent = meet(t.messages_sent),
                             .bytes_sent = meet(t.bytes_sent)};
 }
@@ -132,7 +125,7 @@ TEST(qr_messages_grow_with_the_steps_alone, IN_DOUBLE | NATIVE_ARRAYS | SEVERAL_
         axeb_grid_info before = described(team.grid);
         assert_ok(
             grid_geqrf(random_dense(width * 2 * STEPS, width * STEPS, 1), in_place(width)).status);
-        counts[k] = meet(since(before).messages_sent);
+        counts[k] = meet(traffic_since(before).messages_sent);
     }
     assert_equal(counts[1], counts[0]);
     assert_at_most(counts[0], STEPS * (1 + 2 * (team.rows - 1) + 3 * 2));
@@ -151,7 +144,7 @@ TEST(redistribution_sends_only_what_changes_rank_in_one_message_to_each, IN_DOUB
     int64_t kept = common_count(from->rows, to->rows) * common_count(from->cols, to->cols);
     axeb_grid_info before = described(team.grid);
     assert_ok(together(axeb_mpi_redistribute(&from->part, &to->part)));
-    axeb_grid_info t = since(before);
+    axeb_grid_info t = traffic_since(before);
     assert_equal(t.messages_sent, team.size - 1);
     assert_equal(t.messages_received, team.size - 1);
     assert_equal(t.bytes_sent, (from->rows.count * from->cols.count - kept) * (int64_t)type_size());

@@ -7,7 +7,7 @@ TEST(getrf_refuses_a_matrix_that_is_not_finite, IN_ALL_TYPES) {
     const int64_t places[][2] = {{0, 0}, {9, 20}, {N - 1, 12}, {17, N - 1}};
     const char *names[] = {"A(1, 1)", "A(10, 21)", "A(37, 13)", "A(18, 37)"};
     for (int k = 0; k < (int)COUNT(places); k++) {
-        dense a = with_entry(dominant(N, N), places[k][0], places[k][1], k % 2 ? NAN : INFINITY);
+        dense a = with_error(dominant(N, N), places[k][0], places[k][1], k % 2 ? NAN : INFINITY);
         factors f = grid_getrf(a, placing_at(k));
         assert_fails(f.status, AXEB_NON_FINITE, names[k]);
         assert_equal(f.info, AXEB_INFO_NON_FINITE);
@@ -34,7 +34,7 @@ static dense sides_in_turn(int turn) {
 
 TEST(solves_refuse_a_right_hand_side_that_is_not_finite, IN_DOUBLE_TYPES) {
     for (int turn = 0; turn < 4; turn++) {
-        dense b = with_entry(sides_in_turn(turn), 12, 1, turn < 2 ? NAN : -INFINITY);
+        dense b = with_error(sides_in_turn(turn), 12, 1, turn < 2 ? NAN : -INFINITY);
         check_b_is_left(solve_in_turn(turn, random_dense(N, N, 1), b), b, AXEB_NON_FINITE,
                         "B(13, 2)", AXEB_INFO_NON_FINITE);
     }
@@ -101,13 +101,13 @@ TEST(no_checks_lets_any_values_through, IN_DOUBLE_TYPES) {
     set_option("no-checks", "on");
     assert_ok(grid_getrf(overflowing(), placing_at(0)).status);
     for (int turn = 0; turn < 4; turn++) {
-        factors f = grid_getrf(with_entry(random_dense(N, N, 1), 20, 9, NAN), placing_at(turn));
+        factors f = grid_getrf(with_error(random_dense(N, N, 1), 20, 9, NAN), placing_at(turn));
         assert_ok(f.status);
         assert_true(isnan(creal(get(f.lu, N - 1, N - 1))));
         for (int k = 0; k < N; k++)
             assert_in_range(f.pivots[k], k + 1, N);
 
-        dense a = random_dense(N, N, 1), b = with_entry(sides_in_turn(turn), 12, 1, NAN);
+        dense a = random_dense(N, N, 1), b = with_error(sides_in_turn(turn), 12, 1, NAN);
         answer s = solve_in_turn(turn, a, b);
         assert_ok(s.status);
         assert_true(isnan(creal(get(s.x, 0, 1))) && isfinite(creal(get(s.x, 0, 0))));

@@ -38,8 +38,8 @@ if(TARGET axeb_pot3d_static)
 endif()
 
 if(AXEB_HAVE_FORTRAN)
-  add_executable(pot3d_cg files.f90 cg.f90)
-  target_link_libraries(pot3d_cg PRIVATE axeb_pot3d axeb)
+  add_executable(pot3d_cg cg.f90)
+  target_link_libraries(pot3d_cg PRIVATE axeb_pot3d axeb_fortran)
   pot3d_test(fortran cpu cpu pot3d_cg gen:sphere:22x30x58)
   pot3d_test(fortran_published cpu cpu sh -c [[test -n "$AXEB_DATA" || exit 77
     cd "$AXEB_DATA/matrices" && exec "$0" pot3d_small.mtx.gz rhs/pot3d_small_b.mtx.gz 52]]

@@ -3,7 +3,7 @@
 ! many iterations, give or take three, as the ILU(0) below does, and as ITERATIONS says.
 program pot3d_cg
     use, intrinsic :: iso_c_binding
-    use pot3d_files, only: read_matrix, read_vector
+    use axeb
     implicit none
 
     abstract interface
@@ -33,9 +33,7 @@ program pot3d_cg
     real(dp), allocatable :: b(:), pivots(:)
     integer :: n, counts(3)
 
-    call read_matrix(argument(1), values, rowptr, col)
-    n = size(rowptr) - 1
-    call choose_right_hand_side()
+    call read_problem()
     call find_pivots()
     counts(own) = iterations_with(own)
 
@@ -68,11 +66,25 @@ contains
         if (abs(counts(newer) - expected) > 3) error stop "that is not the expected count"
     end subroutine
 
-    subroutine choose_right_hand_side()
+    subroutine read_problem()
+        type(axeb_context) :: context
+        type(axeb_data) :: data
         integer :: i
-        allocate (b(n))
-        b(:) = [(sin(0.001_dp*i), i=1, n)]
-        if (command_argument_count() == 3) call read_vector(argument(2), b)
+
+        if (axeb_context_create(context) /= AXEB_OK) error stop "there is no context"
+        if (axeb_data_load(context, argument(1), data) /= AXEB_OK) error stop "A is unreadable"
+        if (axeb_data_csr(data, rowptr, col, values, n) /= AXEB_OK) error stop "A does not fit"
+        call axeb_data_destroy(data)
+        if (command_argument_count() == 3) then
+            if (axeb_data_load(context, argument(2), data) /= AXEB_OK) error stop "b is unreadable"
+            if (axeb_data_dense(data, b) /= AXEB_OK) error stop "b is no vector"
+            if (size(b) /= n) error stop "b has another length"
+            call axeb_data_destroy(data)
+        else
+            allocate (b(n))
+            b(:) = [(sin(0.001_dp*i), i=1, n)]
+        end if
+        call axeb_context_destroy(context)
     end subroutine
 
     ! Of a symmetric seven-point matrix, ILU(0) changes only the diagonal.
