@@ -62,7 +62,11 @@ axeb_status qr_apply(const qr_room *room, axeb_side side, axeb_op op, view qr, c
     int64_t count = smaller(qr.rows, qr.cols), lines = left ? c.cols : c.rows;
     if (count == 0 || lines == 0)
         return AXEB_OK;
-    int64_t width = qr_room_plan(room, view_packed(c.type, qr.rows, lines, NULL)).panel_width;
+    qr_plan plan = qr_room_plan(room, view_packed(c.type, qr.rows, lines, NULL));
+    if (left && plan.reflects_singly)
+        return room->queue->backend->dense->reflect_singly(
+            room->queue, (multiplicand){view_columns(qr, (span){0, count}), op}, tau, c);
+    int64_t width = plan.panel_width;
     for (int64_t k = 0, panels = divide_up(count, width); k < panels; k++) {
         span columns = nth_span(forward ? k : panels - 1 - k, width, count);
         span touched = {columns.begin, qr.rows};

@@ -46,6 +46,7 @@ typedef struct qr_plan {
     int64_t gram_width;  /* of strips that try Gram passes, up to widest_gram(); 0 if none should */
     int64_t strip_width; /* the most that reflect_strip() takes */
     bool panel_bound, no_look_ahead; /* as in lu_plan */
+    bool reflects_singly; /* so few columns do not repay a T, and go to reflect_singly() */
 } qr_plan;
 
 /* op(a), as a factor of a product. */
@@ -196,6 +197,9 @@ struct dense_backend {
     /* Overwrites the upper triangle of V^H V, of up to widest_gram() columns, with the T that makes
      * I - V T V^H the product of the reflectors. Zeros go below the diagonal. */
     axeb_status (*form_t)(queue *q, view t, const void *tau);
+    /* c = op(Q) c as by LAPACK's orm2r, for the reflectors below the diagonal of `qr`, which is no
+     * wider than tall. NULL where no plan has `reflects_singly`. */
+    axeb_status (*reflect_singly)(queue *q, multiplicand qr, const void *tau, view c);
 
     /* The upper triangle of g = a^H a, for up to widest_gram() columns; the rest of g may change.
      * However tall `a` is, the error is that of a sum of a few dozen terms. */

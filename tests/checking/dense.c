@@ -26,7 +26,8 @@ static int64_t reflected_together(void) {
 static qr_plan plan_qr(const queue *q, axeb_type type, int64_t rows, int64_t cols) {
     lu_plan lu = plan(q, type, rows, cols);
     return (qr_plan){lu.panel_width, smaller(checking.gram_width, widest_gram(type)),
-                     reflected_together(), lu.panel_bound, rows <= 3 * lu.panel_width / 2};
+                     reflected_together(), lu.panel_bound,
+                     .no_look_ahead = rows <= 3 * lu.panel_width / 2};
 }
 
 /* ---- Waits ---- */

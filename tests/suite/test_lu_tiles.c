@@ -74,6 +74,24 @@ TEST(qr_multiplies_any_few_rows_on_each_cpu_path, IN_ALL_TYPES | NATIVE_ARRAYS) 
     on_each_path(check_few_rows);
 }
 
+/* Up to four columns meet one reflector at a time, but not if threads share their rows. */
+static void check_few_columns(void) {
+    const int64_t shapes[][2] = {{1, 1}, {2, 5}, {9, 9}, {43, 20}, {1100, 3}, {15000, 2}};
+    set_option("threads", "2");
+    for (size_t k = 0; k < COUNT(shapes); k++) {
+        size_t mark = mark_deferred();
+        reflected h = lapack_geqrf(random_dense(shapes[k][0], shapes[k][1], 1));
+        check_ormqr(h, 1, PLAINLY);
+        check_ormqr(h, 4, inside);
+        check_ormqr(h, 5, inside);
+        release_deferred(mark);
+    }
+}
+
+TEST(qr_reflects_a_few_columns_on_each_cpu_path, IN_ALL_TYPES | NATIVE_ARRAYS) {
+    on_each_path(check_few_columns);
+}
+
 static void check_each_place(void) {
     for (int64_t k = 0, rows = 75; k < 2 * rows; k++) {
         size_t mark = mark_deferred();

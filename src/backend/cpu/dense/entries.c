@@ -18,6 +18,7 @@ const dense_backend cpu_dense = {
     .plan_qr = cpu_plan_qr,
     .reflect_strip = cpu_reflect_strip,
     .form_t = cpu_form_t,
+    .reflect_singly = cpu_reflect_singly,
     .gram = cpu_gram,
     .factor_gram = cpu_factor_gram,
     .rebuild_reflectors = cpu_rebuild_reflectors,

@@ -21,6 +21,7 @@ axeb_status cpu_swap_rows(queue *q, view a, swaps s, bool backward);
 qr_plan cpu_plan_qr(const queue *q, axeb_type type, int64_t rows, int64_t cols);
 axeb_status cpu_reflect_strip(queue *q, view a, void *tau, view r);
 axeb_status cpu_form_t(queue *q, view t, const void *tau);
+axeb_status cpu_reflect_singly(queue *q, multiplicand qr, const void *tau, view c);
 axeb_status cpu_gram(queue *q, view a, view g);
 axeb_status cpu_factor_gram(queue *q, view g, gram_verdict *found);
 axeb_status cpu_rebuild_reflectors(queue *q, view top, view g, bool ends, void *tau, view r);

@@ -25,6 +25,7 @@ typedef struct dense_job {
         struct { /* reflectors */
             view r;
             void *tau;
+            axeb_op op;
             bool ends;
         };
     };

@@ -61,6 +61,7 @@ typedef struct leaves {
     void (*multiply_in_tiles)(view y, assignment how, multiplicand a, view x);
     bool (*all_finite)(view a);
     void (*measure)(view a, bool by_rows, const double *weights, line_measure *lines);
+    void (*reflect_singly)(multiplicand qr, const void *tau, view c);
 
     /* These do what the entries of their names do, for up to widest_gram() columns. */
     void (*reflect_strip)(view a, void *tau, view r);

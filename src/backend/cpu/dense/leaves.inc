@@ -24,6 +24,7 @@ static const leaves TYPED(all) = {
     .multiply_in_tiles = TYPED(multiply_in_tiles),
     .all_finite = TYPED(all_finite),
     .measure = TYPED(measure),
+    .reflect_singly = TYPED(reflect_singly),
     .reflect_strip = TYPED(reflect_strip),
     .form_t = TYPED(form_t),
     .factor_gram = TYPED(factor_gram),

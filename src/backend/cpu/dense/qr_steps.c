@@ -24,9 +24,17 @@ static qr_plan plan_squarish(const queue *q, int64_t rows, int64_t cols) {
                      .no_look_ahead = team_size(q, product_work(rows, cols, width)) == 1};
 }
 
+/* Finding T takes longer than reflecting a few columns without it, unless threads share that. */
+static bool reflects_singly(const queue *q, int64_t rows, int64_t cols) {
+    enum { FEW_COLUMNS = 4 };
+    return cols <= FEW_COLUMNS && team_size(q, product_work(rows, cols, WIDTH_GRAIN)) == 1;
+}
+
 qr_plan cpu_plan_qr(const queue *q, axeb_type type, int64_t rows, int64_t cols) {
     bool is_tall = rows >= larger(LEAST_TALL_ROWS, LEAST_TALL_RATIO * cols);
-    return is_tall ? plan_tall(type, cols) : plan_squarish(q, rows, cols);
+    qr_plan plan = is_tall ? plan_tall(type, cols) : plan_squarish(q, rows, cols);
+    plan.reflects_singly = reflects_singly(q, rows, cols);
+    return plan;
 }
 
 static void reflect_strip(const void *job, span items, tally *found) {
@@ -49,6 +57,18 @@ static void form_t(const void *job, span items, tally *found) {
 
 axeb_status cpu_form_t(queue *q, view t, const void *tau) {
     submit_whole(q, (dense_job){form_t, .leaf = leaves_for(q, t.type), .b = t, .tau = (void *)tau});
+    return AXEB_OK;
+}
+
+static void reflect_singly(const void *job, span items, tally *found) {
+    (void)items, (void)found;
+    const dense_job *j = job;
+    j->leaf->reflect_singly((multiplicand){j->l, j->op}, j->tau, j->b);
+}
+
+axeb_status cpu_reflect_singly(queue *q, multiplicand qr, const void *tau, view c) {
+    submit_whole(q, (dense_job){reflect_singly, .leaf = leaves_for(q, c.type), .l = qr.a, .b = c,
+                                .tau = (void *)tau, .op = qr.op});
     return AXEB_OK;
 }
 

@@ -52,6 +52,22 @@ static void TYPED(reflect_strip)(view a, void *taus, view r) {
     }
 }
 
+/* Each v has a one in place of R's diagonal. */
+static void TYPED(reflect_singly)(multiplicand qr, const void *taus, view c) {
+    const NUMBER *tau = taus;
+    for (int64_t n = 0; n < qr.a.cols; n++) {
+        const int64_t k = qr.op == AXEB_PLAIN ? qr.a.cols - 1 - n : n, below = c.rows - k - 1;
+        const NUMBER *v = TYPED(column)(qr.a, k) + k;
+        const NUMBER factor = qr.op == AXEB_PLAIN ? tau[k] : TYPED(conjugate)(tau[k]);
+        for (int64_t j = 0; j < c.cols; j++) {
+            NUMBER *y = TYPED(column)(c, j) + k;
+            const NUMBER times = (NUMBER)(-factor * (y[0] + TYPED(dot)(v + 1, y + 1, below)));
+            y[0] += times;
+            TYPED(add_multiple)(y + 1, v + 1, below, times);
+        }
+    }
+}
+
 /* Column j is -tau(j) T V^H v(j), with the columns of T before it. */
 static void TYPED(form_t)(view t, const void *taus) {
     const NUMBER *tau = taus;
