@@ -36,6 +36,15 @@ static inline array scalars(const axeb_sparse *a, const char *name, const void *
     return (array){name, address, length, type_size(a->matrix.csr.type)};
 }
 
+enum { CSR_ARRAYS = 3 };
+
+typedef struct csr_arrays {
+    array of[CSR_ARRAYS];
+} csr_arrays;
+
+/* Of a CSR whose shape has been checked. */
+csr_arrays arrays_of(const axeb_csr *source);
+
 /* Once call_begin() has succeeded, call_end() follows. It delivers the result if `status` is
  * AXEB_OK, and returns the call's status. */
 axeb_status call_begin(call *c, axeb_context *context, queue *q);
@@ -56,6 +65,9 @@ axeb_status call_locate(call *c, array a, bool *resident);
 axeb_status call_stage(call *c, array a, bool is_read, void **address);
 axeb_status call_input(call *c, array a, const void **resident);
 axeb_status call_output(call *c, array a, bool is_read_too, void **resident);
+
+/* Points `source` to its arrays in the queue's memory: themselves or copies. */
+axeb_status call_csr_input(call *c, axeb_csr *source);
 
 /* Fills the array from the queue's memory. */
 axeb_status call_export(call *c, array a, const void *from);

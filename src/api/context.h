@@ -64,7 +64,4 @@ axeb_status require_on_host(axeb_context *context, const char *name, const void 
 
 axeb_status check_space(axeb_context *context, axeb_space space);
 
-/* Checks what can be checked of a caller's CSR without reading its arrays. */
-axeb_status check_csr_shape(axeb_context *context, const axeb_csr *source);
-
 #endif

@@ -30,20 +30,6 @@ axeb_status check_csr_shape(axeb_context *context, const axeb_csr *source) {
     return AXEB_OK;
 }
 
-csr_arrays arrays_of(const axeb_csr *source) {
-    return (csr_arrays){
-        {{"offsets", source->offsets, source->rows + 1, (size_t)source->offset_bits / 8},
-         {"columns", source->columns, source->nnz, (size_t)source->column_bits / 8},
-         {"values", source->values, source->nnz, type_size(source->type)}}};
-}
-
-axeb_status call_csr_input(call *c, axeb_csr *source) {
-    csr_arrays arrays = arrays_of(source);
-    TRY(call_input(c, arrays.of[0], &source->offsets));
-    TRY(call_input(c, arrays.of[1], &source->columns));
-    return call_input(c, arrays.of[2], &source->values);
-}
-
 axeb_status read_scalar(axeb_context *context, axeb_type type, const char *name, const void *given,
                         scalar *value) {
     TRY(require_on_host(context, name, given));

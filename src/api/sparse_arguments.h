@@ -2,22 +2,13 @@
 #ifndef AXEB_SPARSE_ARGUMENTS_H
 #define AXEB_SPARSE_ARGUMENTS_H
 
-#include "call.h"
+#include "context.h"
 
 /* Starting CUDA takes about as long as the CPU needs for a system of this many entries. */
 enum { WORTH_A_GPU = 1000000 };
 
-enum { CSR_ARRAYS = 3 };
-
-typedef struct csr_arrays {
-    array of[CSR_ARRAYS];
-} csr_arrays;
-
-/* Of a CSR whose shape has been checked. */
-csr_arrays arrays_of(const axeb_csr *source);
-
-/* Points `source` to its arrays in the queue's memory: themselves or copies. */
-axeb_status call_csr_input(call *c, axeb_csr *source);
+/* Checks what can be checked of a caller's CSR without reading its arrays. */
+axeb_status check_csr_shape(axeb_context *context, const axeb_csr *source);
 
 /* A NULL leaves *value as it is. */
 axeb_status read_scalar(axeb_context *context, axeb_type type, const char *name, const void *given,

@@ -3,6 +3,7 @@
 #include "assembly/assemble.h"
 #include "context.h"
 #include "dense_arguments.h"
+#include "sparse_arguments.h"
 #include "store.h"
 #include "target.h"
 

@@ -5,7 +5,13 @@
 #include "gmres.h"
 #include "precond.h"
 
-typedef enum phase { PHASE_SPMV, PHASE_APPLY, PHASE_VECTORS, PHASE_COMMUNICATION, PHASES } phase;
+typedef enum krylov_phase {
+    PHASE_SPMV,
+    PHASE_APPLY,
+    PHASE_VECTORS,
+    PHASE_COMMUNICATION,
+    KRYLOV_PHASES
+} krylov_phase;
 
 /* Vectors are in the preconditioner's order. */
 typedef struct krylov {
@@ -24,7 +30,7 @@ typedef struct krylov {
     gmres gmres;
 
     bool profile;
-    double lap_start, waited_before_lap, seconds[PHASES];
+    double lap_start, waited_before_lap, seconds[KRYLOV_PHASES];
 } krylov;
 
 void krylov_init(krylov *k, const matrix *a, partners *p, const recipe *r);

@@ -7,7 +7,7 @@ void krylov_start_lap(krylov *k) {
     k->waited_before_lap = k->partners ? *k->partners->waited : 0;
 }
 
-axeb_status krylov_lap(krylov *k, phase spent_on) {
+axeb_status krylov_lap(krylov *k, krylov_phase spent_on) {
     if (!k->profile)
         return AXEB_OK;
     TRY(k->a->queue->backend->wait(k->a->queue));

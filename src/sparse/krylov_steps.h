@@ -7,7 +7,7 @@
 
 void krylov_start_lap(krylov *k);
 /* When profiling, waits for the step just queued and books its time. */
-axeb_status krylov_lap(krylov *k, phase spent_on);
+axeb_status krylov_lap(krylov *k, krylov_phase spent_on);
 
 /* A step that ends with this event, and does nothing after the verdict. */
 static inline step then(const krylov *k, event what, const void *partner) {
