@@ -238,9 +238,22 @@ TEST(ilu_recovers_from_failed_refactoring, IN_ALL_TYPES) {
     assert_applies(ilu, ilu0(good), single_tolerance, 1);
 }
 
+TEST(dense_rows_name_a_zero_pivot_and_recover, IN_DOUBLE | NATIVE_ARRAYS) {
+    matrix first = bordered_mesh(), next = revalued(first, 1), bad = revalued(first, 2);
+    axeb_ilu *ilu = factored(import(first));
+    int64_t reported = -1;
+    clear_row(bad, bad.rows / 2);
+    assert_fails(axeb_ilu_refactor(ilu, array_of(bad.values)), AXEB_ZERO_PIVOT, "numerical");
+    assert_int_equal(axeb_ilu_zero_pivot(ilu, &reported), AXEB_PIVOT_NUMERICAL);
+    assert_int_equal(reported, bad.rows / 2);
+
+    assert_ok(axeb_ilu_refactor(ilu, array_of(next.values)));
+    assert_applies(ilu, ilu0(next), single_tolerance, 1);
+}
+
 /* A kernel that polls z might take the NaN with every bit set for "not yet written". */
-TEST(nan_passes_through_an_apply_without_a_hang, IN_ALL_TYPES) {
-    matrix a = grid(20, 21, 22, false), lu = ilu0(a);
+static void check_nan_passes(matrix a) {
+    matrix lu = ilu0(a);
     axeb_ilu *ilu = factored(import(a));
     vector one_nan = random_vector(a.rows, 1), one_infinity = random_vector(a.rows, 1);
     one_nan.at[0] = NAN, one_infinity.at[0] = INFINITY;
@@ -252,4 +265,12 @@ TEST(nan_passes_through_an_apply_without_a_hang, IN_ALL_TYPES) {
         assert_ok(axeb_ilu_apply_ordered(ilu, inputs[k], inputs[k]));
         assert_applies(ilu, lu, single_tolerance, (int)k);
     }
+}
+
+TEST(nan_passes_through_an_apply_without_a_hang, IN_ALL_TYPES) {
+    check_nan_passes(grid(20, 21, 22, false));
+}
+
+TEST(nan_passes_through_dense_rows_without_a_hang, IN_DOUBLE | NATIVE_ARRAYS) {
+    check_nan_passes(bordered_mesh());
 }

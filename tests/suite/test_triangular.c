@@ -50,8 +50,8 @@ TEST(triangles_of_an_empty_matrix_are_solved, IN_DOUBLE) {
     check_all_triangles(banded(0, 0));
 }
 
-TEST(triangle_keeps_its_values_until_it_is_updated, IN_ALL_TYPES) {
-    matrix first = ragged(700, false), second = revalued(first, 1);
+static void check_updates(matrix first) {
+    matrix second = revalued(first, 1);
     for (size_t k = 0; k < COUNT(triangles); k++) {
         axeb_sparse *a = import(scrambled(first));
         axeb_triangular *triangular = new_triangular(a, triangles[k]);
@@ -60,6 +60,27 @@ TEST(triangle_keeps_its_values_until_it_is_updated, IN_ALL_TYPES) {
         assert_ok(axeb_triangular_update(triangular));
         assert_solves(triangular, second, triangles[k], 1);
     }
+}
+
+TEST(triangle_keeps_its_values_until_it_is_updated, IN_ALL_TYPES) {
+    check_updates(ragged(700, false));
+}
+
+TEST(dense_rows_of_a_triangle_are_updated_too, IN_DOUBLE | NATIVE_ARRAYS) {
+    check_updates(bordered_mesh());
+}
+
+/* Two rows hold the lower half of the columns and two the upper, and none has its diagonal. */
+TEST(dense_rows_of_a_unit_triangle_need_no_diagonal, IN_DOUBLE | NATIVE_ARRAYS) {
+    enum { HALF = 10000, ROWS = 2 * HALF, ENTRIES = 4 * HALF };
+    matrix a = {ROWS, ROWS, scratch(ROWS + 1, sizeof(int64_t)), scratch(ENTRIES, sizeof(int64_t)),
+                scaled(1.0 / HALF, random_vector(ENTRIES, 3))};
+    for (int64_t i = 0, p = 0; i < ROWS; a.offsets[++i] = p)
+        for (int64_t k = 0; (i < 2 || i >= ROWS - 2) && k < HALF; k++)
+            a.columns[p++] = i < 2 ? HALF + k : k;
+    axeb_sparse *imported = import(a);
+    assert_solves(new_triangular(imported, AXEB_UNIT_LOWER), a, AXEB_UNIT_LOWER, 1);
+    assert_solves(new_triangular(imported, AXEB_UNIT_UPPER), a, AXEB_UNIT_UPPER, 1);
 }
 
 TEST(unit_triangles_ignore_gaps_and_zeros_on_the_diagonal, IN_ALL_TYPES) {
