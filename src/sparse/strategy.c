@@ -51,6 +51,15 @@ static axeb_status offer_direct(strategy *s, double within, const char *why, cho
     return AXEB_OK;
 }
 
+static axeb_status offer_first_direct(strategy *s, choice *c) {
+    double incomplete = ilu0_seconds(&s->facts);
+    if (may_go_direct(s) && whole_is_current(s->whole))
+        return offer_direct(s, INFINITY, "its factors are at hand", c);
+    if (incomplete > least_direct_seconds(&s->facts))
+        return offer_direct(s, incomplete, "such long rows make ILU(0) dearer", c);
+    return AXEB_OK;
+}
+
 /* ILUT may fail where a direct solve does not, so that is worth a few times as long. */
 static double worth_of_thresholds(const strategy *s, double fill) {
     return 4 * threshold_seconds(&s->facts, fill) * s->sides;
@@ -92,16 +101,6 @@ static choice opening(const strategy *s) {
     if (strategy_picks_precond(s))
         return choose_opening(&s->facts, &s->wishes, r);
     return (choice){r, "it is the cheapest method that suits the matrix"};
-}
-
-static axeb_status offer_opening(strategy *s, choice *c) {
-    double incomplete = ilu0_seconds(&s->facts);
-    *c = opening(s);
-    if (may_go_direct(s) && whole_is_current(s->whole))
-        return offer_direct(s, INFINITY, "its factors are at hand", c);
-    if (incomplete > least_direct_seconds(&s->facts))
-        return offer_direct(s, incomplete, "such long rows make ILU(0) dearer", c);
-    return AXEB_OK;
 }
 
 /* What the opening saved on, if it was not this already. */
@@ -235,8 +234,11 @@ static axeb_status offer_return(strategy *s, choice *c) {
 
 static axeb_status offer(strategy *s, rung which, choice *c) {
     switch (which) {
+    case FIRST_DIRECT:
+        return offer_first_direct(s, c);
     case OPENING:
-        return offer_opening(s, c);
+        *c = opening(s);
+        return AXEB_OK;
     case PLAIN:
         *c = plain(s);
         return AXEB_OK;
@@ -294,14 +296,14 @@ axeb_status strategy_begin(strategy *s, bool *is_new) {
     }
     bool found = false;
     s->count = 0, s->budget = 0, s->fill = 0;
-    return climb(s, OPENING, &found);
+    return climb(s, FIRST_DIRECT, &found);
 }
 
 axeb_status strategy_escalate(strategy *s, setback how, bool *found) {
     *found = false;
     s->setback = how;
     if (how != AT_ROUNDING_LEVEL) {
-        rung next = s->is_inherited ? OPENING : s->rung + 1;
+        rung next = s->is_inherited ? FIRST_DIRECT : s->rung + 1;
         s->is_inherited = false;
         return climb(s, next, found);
     }

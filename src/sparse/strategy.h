@@ -8,6 +8,7 @@
 #include "whole.h"
 
 typedef enum rung {
+    FIRST_DIRECT,
     OPENING,
     PLAIN,
     MATCHED,

@@ -55,6 +55,16 @@ TEST(strategy_factors_a_nearly_full_matrix_whole, IN_DOUBLE | HOST_ARRAYS) {
     assert_null(strstr(o.report.account, "ilu0"));
 }
 
+TEST(strategy_opens_as_usual_if_a_nearly_full_matrix_is_singular, IN_DOUBLE | HOST_ARRAYS) {
+    matrix a = banded(640, 640);
+    for (int64_t p = 0; p < a.values.length; p++)
+        a.values.at[p] = 1;
+    set_option("device", "cpu");
+    outcome o = solved(a);
+    assert_told(o, "make ILU(0) dearer: the matrix is singular");
+    assert_string_equal(o.report.precond, "ic0");
+}
+
 TEST(strategy_matches_rows_when_it_may_not_factor_whole, IN_ALL_TYPES) {
     set_option("no-direct", "on");
     outcome o = solved(upside_down(convection(20)));
