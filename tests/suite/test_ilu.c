@@ -251,6 +251,20 @@ TEST(dense_rows_name_a_zero_pivot_and_recover, IN_DOUBLE | NATIVE_ARRAYS) {
     assert_applies(ilu, ilu0(next), single_tolerance, 1);
 }
 
+/* A GPU eliminates so many side by side, and still takes them in turn when it solves. */
+TEST(many_dense_rows_are_factored, IN_DOUBLE | NATIVE_ARRAYS) {
+    enum { ROWS = 8500, DENSE = 34, ENTRIES = ROWS - DENSE + DENSE * ROWS };
+    matrix a = {ROWS, ROWS, scratch(ROWS + 1, sizeof(int64_t)), scratch(ENTRIES, sizeof(int64_t)),
+                zeros(ENTRIES)};
+    for (int64_t i = 0, p = 0; i < ROWS; a.offsets[++i] = p) {
+        bool is_dense = i >= ROWS - DENSE;
+        for (int64_t j = is_dense ? 0 : i; j < (is_dense ? ROWS : i + 1); j++)
+            a.columns[p++] = j;
+    }
+    a = revalued(a, 1);
+    assert_applies(factored(import(a)), ilu0(a), single_tolerance, 1);
+}
+
 /* A kernel that polls z might take the NaN with every bit set for "not yet written". */
 static void check_nan_passes(matrix a) {
     matrix lu = ilu0(a);

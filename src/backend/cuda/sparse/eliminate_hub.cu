@@ -1,5 +1,5 @@
 // ILU(0) of a hub. A thread takes an entry and goes down its column, polling the multipliers that
-// it needs. So the row takes as many steps as the triangle has levels, and not one for each entry.
+// it needs. So the row takes as many steps as U has levels, and not one for each entry.
 #include "hubs.h"
 #include "own_row.cuh"
 

@@ -63,12 +63,14 @@ axeb_status sweep_around_hubs(queue *q, axeb_type type, const triangle *t, const
     return launch_sweep(q, type, t, &s, t->schedule.tiles);
 }
 
+/* Each hub goes down the long columns of all the others, so many are sooner done side by side. */
 axeb_status eliminate_around_hubs(queue *q, const elimination *e, const hubs *h, arena *scratch) {
+    enum { MOST_IN_TURN = 32 };
     sorted_entries by_column = {0};
-    int64_t done = 0;
-    if (h->count > 0)
+    int64_t done = 0, in_turn = h->count <= MOST_IN_TURN ? h->count : 0;
+    if (in_turn > 0)
         TRY(sort_entries(q, e->a, NULL, true, scratch, &by_column));
-    for (int64_t k = 0; k < h->count; k++) {
+    for (int64_t k = 0; k < in_turn; k++) {
         const hub *next = &h->by_level[k];
         TRY(launch_eliminate(q, e, (span){done, next->place}));
         TRY(launch_eliminate_hub(q, e, next, by_column));
