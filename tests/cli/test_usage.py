@@ -1,8 +1,8 @@
 """Arguments, help, JSON, and the commands that only describe."""
 
 import math
-import os
 import subprocess
+import sys
 
 from market import array_text, text
 from support import AXEB, ENVIRONMENT, PLAIN, SOLVE_KEYS, HostTest
@@ -123,10 +123,15 @@ class Describing(HostTest):
     def test_info_makes_no_copy_of_a_dense_matrix(self):
         n = 4000
         command = AXEB, "info", f"gen:random:{n}", "--quiet"
-        with subprocess.Popen(command, env=ENVIRONMENT) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        self.assertEqual(status, 0)
-        self.assertLess(1024 * usage.ru_maxrss, 2 * 8 * n * n)
+        # A child inherits its parent's peak, so a fresh, small process starts the command.
+        measure = (
+            "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
+            "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+        )
+        printed = subprocess.check_output(
+            [sys.executable, "-c", measure, *command], env=ENVIRONMENT
+        )
+        self.assertLess(1024 * int(printed.split()[-1]), 2 * 8 * n * n)
 
     def test_the_norm_neither_overflows_nor_vanishes(self):
         for scale in 2.0**1000, 2.0**-1070:
