@@ -39,7 +39,7 @@ run_job() {
     log=$build/sanitizer/$tool-$path-$type.log
     if [ "$path" = ranks ]; then
         "$(dirname "$0")/mpirun.sh" 4 $sanitize "$build/tests/test_mpi" 'full_size_moves/d/gpu/2x2' \
-            'full_size_gesv/d/gpu/2x2' 'sparse_tours_empty_*'
+            'full_size_gesv/d/gpu/2x2' 'sparse_tours_empty_*' 'sparse_tours_long_rows_*'
     else
         AXEB_CUDA_PATH=$path $sanitize "$build/tests/test_suite" "${TOURS-*_tours_*}/$type/gpu" \
             $too_slow

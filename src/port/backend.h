@@ -82,7 +82,7 @@ typedef struct sweeps sweeps;
 typedef struct product product;
 
 /* A rank's product comes in two parts. The rim has every row that multiplies a ghost, and perhaps
- * rows near those. */
+ * others. */
 typedef enum region { ALL_ROWS, INTERIOR, RIM } region;
 
 /* Of `all` items, among which the interior's come first. */

@@ -101,7 +101,8 @@ foreach(transport ring nccl)
   set_tests_properties(mpi_cuda_${transport} PROPERTIES LABELS cuda)
 endforeach()
 axeb_mpi_test(cuda_tour test_mpi 4 "AXEB_TEST_DEVICE=cuda;AXEB_TRANSPORT=ring"
-              full_size_moves/d/gpu/2x2 full_size_gesv/d/gpu/2x2 sparse_tours_empty_*)
+              full_size_moves/d/gpu/2x2 full_size_gesv/d/gpu/2x2 sparse_tours_empty_*
+              sparse_tours_long_rows_*)
 set_tests_properties(mpi_cuda_tour PROPERTIES LABELS tour)
 
 # The solution of the 1-D Laplacian is i (11 - i) / 2.

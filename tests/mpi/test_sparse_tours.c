@@ -26,6 +26,20 @@ TEST(sparse_tours_empty_ranks_and_mixed_memory, IN_DOUBLE | TOUR) {
     check_history(s, "gmres", inverse_of(preconditioner(a, "jacobi")));
 }
 
+enum { LONG_ROW_AT_HOME = 100, LONG_ROW_WITH_GHOSTS = 6000 };
+
+static bool keeps_one_long_row_at_home(int64_t i, int64_t j) {
+    return i != LONG_ROW_AT_HOME || j < 2400;
+}
+
+TEST(sparse_tours_long_rows_with_and_without_ghosts, IN_DOUBLE | TOUR) {
+    matrix a = with_dense_lines(banded(10000, 1), LONG_ROW_AT_HOME, -1);
+    a = thinned(with_dense_lines(a, LONG_ROW_WITH_GHOSTS, -1), keeps_one_long_row_at_home);
+    shared_matrix s = share(a, EVENLY);
+    check_grid_product(s, 3);
+    check_schwarz(s, "bicgstab", 0, "auto");
+}
+
 /* Buffers and messages are used again and again. */
 TEST(sparse_tours_a_longer_iteration, IN_DOUBLE | TOUR) {
     check_schwarz(share(diffusion(20), UNEVENLY), "cg", 0, "auto");

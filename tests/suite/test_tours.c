@@ -61,6 +61,11 @@ TEST(sparse_tours_a_long_row, IN_ALL_TYPES | TOUR) {
     check_apply(imported, a);
     set_option("precond", "jacobi");
     check_solved(a);
+
+    /* Exact factors end the solve at a half step, so the next product's input is never written. */
+    name_plain_recipe(test.context);
+    set_option("factor-precision", "double");
+    check_solved(arrow(a.rows, a.rows - 1));
 }
 
 /* The whole GPU takes a row of over 8192 entries, in the elimination and in each sweep. */

@@ -120,7 +120,11 @@ axeb_status gpu_product_create(queue *q, const csr *a, const int32_t *order, pro
 axeb_status gpu_product_step(queue *q, const product *p, const void *x, void *y, const step *s) {
     span part = region_of(s->rows, p->interior, p->all);
     runs chosen = {p->runs ? p->runs + part.begin : NULL, span_length(part)};
-    return launch_product_step(q, &p->matrix, chosen, x, y, s);
+    /* Long rows are summed all at once, so they are the rim's, and wait for the ghosts. */
+    csr a = p->matrix;
+    if (p->runs && s->rows == INTERIOR)
+        a.has_long_rows = false;
+    return launch_product_step(q, &a, chosen, x, y, s);
 }
 
 void gpu_product_destroy(product *p) {

@@ -44,7 +44,7 @@ __global__ void survey_rows(csr a, int shift, scratchpad *pad) {
         a.lower[row] = lower;
         if (diagonal == 0)
             report_fault(pad, FOUND_GAP, row);
-        if (end - first > larger(LONG_ROW, a.nnz / MOST_PIECES))
+        if (is_long_row(a, row))
             report_fault(pad, FOUND_LONG_ROW, row);
     });
 }
@@ -125,9 +125,10 @@ __global__ void look_up(int64_t count, const int32_t *table, int32_t *indices) {
 
 __global__ void flag_interior(csr a, const int32_t *order, int run, bool *interior, bool *rim) {
     int64_t k = thread_index();
-    int meetings = lanes_sum(int(k < a.rows && row_meets_ghost(&a, order ? order[k] : k)), run);
+    auto must_wait = [&](int32_t row) { return row_meets_ghost(&a, row) || is_long_row(a, row); };
+    int waiting = lanes_sum(int(k < a.rows && must_wait(order ? order[k] : k)), run);
     if (k < a.rows && k % run == 0)
-        interior[k / run] = meetings == 0, rim[k / run] = meetings > 0;
+        interior[k / run] = waiting == 0, rim[k / run] = waiting > 0;
 }
 
 } // namespace

@@ -56,8 +56,8 @@ axeb_status launch_renumber(queue *q, const csr *a, const int32_t *order, const 
 /* A product takes its rows in runs of so many, each with a warp. */
 int32_t rows_in_a_run(queue *q, const csr *a);
 
-/* Flags the runs of a's rows, in that order, that meet no ghost, and in a second array the others.
- */
+/* Flags the runs of a's rows, in that order, that meet no ghost and have no long row, and in a
+ * second array the others. */
 axeb_status launch_flag_interior(queue *q, const csr *a, const int32_t *order, bool *interior,
                                  bool *rim);
 

@@ -163,12 +163,13 @@ int lane_shift_on(queue *q, const csr *a) {
 
 // Calls launch_rows(a zero of the type, the grid, the sharing), after any kernel for long rows.
 template <class Launch>
-axeb_status launch_product(queue *q, const csr *a, runs part, const void *x, Launch launch_rows) {
+axeb_status launch_product(queue *q, const csr *a, runs part, const void *x, const int32_t *gate,
+                           Launch launch_rows) {
     sharing how = {lane_shift_on(q, a), part, pieces(a), gpu_of(q)->pad};
     return with_type(a->type, [&](auto zero) {
         using V = decltype(zero);
         int64_t warps = a->has_long_rows ? a->nnz >> how.cut.shift : 0;
-        TRY(launch(q, early(grid{divide_up(warps, WARPS)}), sum_pieces<V>, *a, how.cut, x,
+        TRY(launch(q, early(grid{divide_up(warps, WARPS)}), sum_pieces<V>, *a, how.cut, x, gate,
                    how.pad));
         return launch_rows(zero, striding(q, part.count * WARP, BLOCKS_PER_MULTIPROCESSOR<V>), how);
     });
@@ -179,7 +180,7 @@ axeb_status launch_product(queue *q, const csr *a, runs part, const void *x, Lau
 axeb_status gpu_multiply(queue *q, const csr *a, scalar alpha, const void *x, scalar beta,
                          void *y) {
     runs all = {nullptr, divide_up(a->rows, rows_in_a_run(q, a))};
-    return launch_product(q, a, all, x, [&](auto zero, grid shape, sharing how) {
+    return launch_product(q, a, all, x, nullptr, [&](auto zero, grid shape, sharing how) {
         using V = decltype(zero);
         return launch(q, shape, a->has_long_rows ? multiply<V, true> : multiply<V, false>, *a, how,
                       number<V>::from(alpha), x, number<V>::from(beta), y);
@@ -197,7 +198,7 @@ int32_t rows_in_a_run(queue *q, const csr *a) {
 
 axeb_status launch_product_step(queue *q, const csr *a, runs part, const void *x, void *y,
                                 const step *s) {
-    return launch_product(q, a, part, x, [&](auto zero, grid shape, sharing how) {
+    return launch_product(q, a, part, x, s->gate, [&](auto zero, grid shape, sharing how) {
         using V = decltype(zero);
         return launch(q, early(shape),
                       a->has_long_rows ? product_step<V, true> : product_step<V, false>, *a, how, x,

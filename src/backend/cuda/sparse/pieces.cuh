@@ -20,10 +20,12 @@ struct pieces {
 
 template <class V>
 __global__ void __launch_bounds__(BLOCK)
-    sum_pieces(csr a, pieces cut, const V *x, scratchpad *pad) {
+    sum_pieces(csr a, pieces cut, const V *x, const int32_t *gate, scratchpad *pad) {
     const int64_t piece = thread_index() / WARP;
     const span mine = {cut.start_of(piece), cut.start_of(piece + 1)};
     follow_last_kernel();
+    if (gate && *gate)
+        return;
     if (mine.end > a.nnz || a.offsets[lower_bound(a.offsets, a.rows, mine.begin + 1)] < mine.end)
         return;
     V sum = V(0);

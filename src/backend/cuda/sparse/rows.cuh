@@ -27,6 +27,10 @@ inline int lane_shift_for(const csr *a, int each) {
 
 constexpr int LONG_ROW = 2048;
 
+__device__ inline bool is_long_row(const csr &a, int32_t row) {
+    return a.offsets[row + 1] - a.offsets[row] > larger(LONG_ROW, a.nnz / MOST_PIECES);
+}
+
 // Calls visit(row, whether it exists, the lane's number in it, its lanes) in whole warps. Thread k
 // helps with row k >> shift, and the whole warp with a row that is long for so few.
 template <class Visit>
