@@ -122,7 +122,7 @@ axeb_status gpu_product_step(queue *q, const product *p, const void *x, void *y,
     runs chosen = {p->runs ? p->runs + part.begin : NULL, span_length(part)};
     /* Long rows are summed all at once, so they are the rim's, and wait for the ghosts. */
     csr a = p->matrix;
-    if (p->runs && s->rows == INTERIOR)
+    if (chosen.count == 0 || (p->runs && s->rows == INTERIOR))
         a.has_long_rows = false;
     return launch_product_step(q, &a, chosen, x, y, s);
 }
