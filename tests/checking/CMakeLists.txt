@@ -2,9 +2,11 @@
 # would the real one. Its own file name passes for that of NVIDIA's driver, which libaxeb looks for.
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-add_library(checking SHARED blocks.c chores.c dense.c device.c kernels.c ordered.c sparse.c
-                            streams.c)
-target_link_libraries(checking PRIVATE axeb_cpu axeb_base)
+add_library(checking_parts OBJECT blocks.c chores.c dense.c device.c kernels.c ordered.c sparse.c
+                                  streams.c)
+target_link_libraries(checking_parts PRIVATE axeb_cpu axeb_base)
+add_library(checking SHARED)
+target_link_libraries(checking PRIVATE checking_parts axeb_cpu axeb_base)
 set_target_properties(checking PROPERTIES OUTPUT_NAME checking_libcuda)
 file(CREATE_LINK libchecking_libcuda.so ${CMAKE_CURRENT_BINARY_DIR}/libaxeb_cuda.so SYMBOLIC)
 if(AXEB_HAVE_SUPERLU)

@@ -1,8 +1,9 @@
 # The program holds the layers itself, so it looks for modules beside the name that it is run by.
+# It holds the checking back end too: compute-sanitizer would take that library for NVIDIA's driver.
 axeb_test_program(test_direct main.c rig.c test_failures.c test_fill.c test_solves.c)
 target_include_directories(test_direct PRIVATE ../checking)
 target_link_libraries(test_direct PRIVATE axeb_direct axeb_dense axeb_arrange axeb_cpu axeb_base
-                      checking)
+                      checking_parts)
 set_target_properties(test_direct PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 file(CREATE_LINK ${PROJECT_BINARY_DIR}/test_direct ${CMAKE_CURRENT_BINARY_DIR}/alone SYMBOLIC)
 
