@@ -18,9 +18,10 @@ from market import array_text, parse, relative_residual
 from ranks import OnRanks, needs_mpi
 from support import AXEB, ENVIRONMENT, HostTest, strict_json
 
-# Each iteration gains a little, and millions are needed.
+# Each iteration gains a little, until it stagnates after tens of thousands. The rows make that last
+# far longer than a test needs to see the line and send its signal.
 SLOW = "--method=gmres", "--restart=2", "--precond=none", "--max-iter=1000000000"
-ROWS = 6000
+ROWS = 100000
 CHAIN = f"%%MatrixMarket matrix coordinate real symmetric\n{ROWS} {ROWS} {2 * ROWS - 1}\n1 1 2\n"
 CHAIN += "".join(f"{i} {i} 2\n{i} {i - 1} -1\n" for i in range(2, ROWS + 1))
 PATIENCE = 120  # seconds, after which a test has failed
