@@ -6,19 +6,26 @@
 set -fu
 export AXEB_TEST_DEVICE=cuda AXEB_TRANSPORT=ring OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 
+# From version 2026.4, racecheck can take the launches that marking/ picks.
+can_mark() {
+    [ -e "$build/tests/marking/libaxeb_cuda.so" ] && compute-sanitizer --help | grep -q nvtx-include
+}
+
 flags_for() {
     case $1 in
     # It does not follow the named barriers of the sparse triangular solve, and is too slow to
     # spend on the kernels of cuBLAS and CUB.
     racecheck)
         echo --error-exitcode 1
+        can_mark && echo --nvtx-include marked/ && return
         printf ' --kernel-name-exclude kns=%s' solve_tiles cub cutlass nvjet gemm gemv trsm trmm
         ;;
     initcheck) echo --print-limit 0 ;;
     # It cannot count the barriers of a strip by itself, and takes room for them in each launch
     # that is queued.
     synccheck) echo --error-exitcode 1 --num-cuda-barriers 4096 --force-synchronization-limit 8 ;;
-    *) echo --error-exitcode 1 ;;
+    # Newer versions would also object to calls on a green stream that succeed.
+    *) echo --error-exitcode 1 --report-api-errors explicit ;;
     esac
 }
 
@@ -30,12 +37,22 @@ has_only_wide_copies() {
         END { exit !(seen && errors == excused) }' "$1"
 }
 
+is_clean() {
+    case $tool in
+    initcheck) has_only_wide_copies "$1" ;;
+    racecheck) ! can_mark || grep -q '^marked [1-9]' "$1" ;;
+    esac
+}
+
 # shellcheck disable=SC2086
 run_job() {
     build=$1 tool=$2 path=$3 type=$4
     sanitize="compute-sanitizer --tool $tool $(flags_for "$tool") ${SANITIZER_FLAGS-}"
     too_slow=
     [ "$tool" != racecheck ] || [ -n "${TOURS-}" ] || too_slow='-*large* -*each_height*'
+    if [ "$tool" = racecheck ] && can_mark; then
+        export LD_LIBRARY_PATH="$build/tests/marking${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+    fi
     log=$build/sanitizer/$tool-$path-$type.log
     if [ "$path" = ranks ]; then
         "$(dirname "$0")/mpirun.sh" 4 $sanitize "$build/tests/test_mpi" 'full_size_moves/d/gpu/2x2' \
@@ -43,7 +60,7 @@ run_job() {
     else
         AXEB_CUDA_PATH=$path $sanitize "$build/tests/test_suite" "${TOURS-*_tours_*}/$type/gpu" \
             $too_slow
-    fi >"$log" 2>&1 && { [ "$tool" != initcheck ] || has_only_wide_copies "$log"; }
+    fi >"$log" 2>&1 && is_clean "$log"
     set -- $?
     if [ "$1" = 0 ]; then echo "passed: $tool $path $type"; else echo "FAILED: see $log"; fi
     [ "$1" = 0 ]

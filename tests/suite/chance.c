@@ -1,19 +1,15 @@
 #include "chance.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+
+#include "asking.h"
 
 static struct {
     int64_t number, draws;
     bool has_passed;
     char remarks[2000];
 } present;
-
-static int64_t asked_for(const char *variable, int64_t otherwise) {
-    const char *text = getenv(variable);
-    return text && *text ? strtoll(text, NULL, 10) : otherwise;
-}
 
 static void close_case(void *unused) {
     (void)unused;

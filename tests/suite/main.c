@@ -27,6 +27,8 @@ typedef struct variant {
 static variant variants[MOST_VARIANTS];
 static size_t variant_count;
 
+__attribute__((visibility("default"))) int tests_begun; /* for marking/ */
+
 static const char *device_under_test(void) {
     const char *device = getenv("AXEB_TEST_DEVICE");
     return device && *device ? device : "cpu";
@@ -58,6 +60,7 @@ void enrol(const char *name, void (*body)(void), int where) {
 
 static void run(void **state) {
     const variant *v = *state;
+    tests_begun++;
     test = (fixture){.device = device_under_test(),
                      .type = v->type,
                      .on_gpu = device_is_gpu(),

@@ -1,4 +1,5 @@
-/* The same bits in every run, also while others keep the device busy. */
+/* The same bits in every run, also while others keep the device busy. AXEB_TEST_RUNS sets how many
+ * there are. */
 #include <poll.h>
 #include <pthread.h>
 #include <spawn.h>
@@ -8,9 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "asking.h"
 #include "errands.h"
-
-enum { RUNS = 20 };
 
 /* Kernels then take many blocks of a GPU, or several threads. */
 static const char options[] = "threads=2 rtol=1e-3";
@@ -110,8 +110,10 @@ static void check_repeats(void (*start_rival)(const supplies *)) {
         digests[count] = run_errand(r, errand_at(count));
     if (start_rival)
         start_rival(r->has);
-    for (int run = 2; run <= RUNS; run++) {
-        set_subject("run %d", run);
+    int64_t runs = asked_for("AXEB_TEST_RUNS", 20);
+    assert_at_most(2, runs);
+    for (int64_t run = 2; run <= runs; run++) {
+        set_subject("run %ld", run);
         for (int k = 0; k < count; k++)
             repeat_errand(r, errand_at(k), digests[k]);
         assert_unflawed(r);
