@@ -89,6 +89,7 @@ if(AXEB_HAVE_MPI)
   add_subdirectory(comm)
   add_subdirectory(load)
   add_subdirectory(mpi)
+  add_subdirectory(mpi_threads)
   add_subdirectory(scalapack)
 endif()
 
