@@ -21,9 +21,7 @@ flags_for() {
         printf ' --kernel-name-exclude kns=%s' solve_tiles cub cutlass nvjet gemm gemv trsm trmm
         ;;
     initcheck) echo --print-limit 0 ;;
-    # It cannot count the barriers of a strip by itself, and takes room for them in each launch
-    # that is queued.
-    synccheck) echo --error-exitcode 1 --num-cuda-barriers 4096 --force-synchronization-limit 8 ;;
+    synccheck) echo --error-exitcode 1 ;;
     # Newer versions would also object to calls on a green stream that succeed.
     *) echo --error-exitcode 1 --report-api-errors explicit ;;
     esac
@@ -41,6 +39,7 @@ is_clean() {
     case $tool in
     initcheck) has_only_wide_copies "$1" ;;
     racecheck) ! can_mark || grep -q '^marked [1-9]' "$1" ;;
+    synccheck) ! grep -q 'overflow of tracked' "$1" ;;
     esac
 }
 

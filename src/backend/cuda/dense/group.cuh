@@ -12,14 +12,15 @@ struct group_state {
     alignas(packet) unsigned roughs[BLOCK / WARP];
     mail_counter mail[2];
 
-    // The cluster meets before the first step.
+    // The cluster meets before the first step. If each thread opened a counter of its own, they
+    // would compile to a loop over the lanes, in which synccheck loses track of them.
     __device__ void open() {
         if (threadIdx.x < BLOCK / WARP)
             roughs[threadIdx.x] = 0;
         if (threadIdx.x < WIDTH)
             nothing.entries[threadIdx.x] = V(0);
-        if (threadIdx.x < 2)
-            mail[threadIdx.x].open();
+        if (threadIdx.x == 0)
+            mail[0].open(), mail[1].open();
     }
 };
 
