@@ -2,13 +2,19 @@
 # Usage: sanitize_gpu.sh BUILD_FOLDER [TOOL...]
 # Runs compute-sanitizer's tools, by default all four, over the tests that tour the GPU's kernels,
 # on the fast path and the portable one. Each type is a job of its own, and JOBS of them run at
-# once. SANITIZER_FLAGS goes to the tool, and TOURS replaces the pattern for the tests' names.
+# once. SANITIZER_FLAGS goes to the tool, TOURS replaces the pattern for the tests' names, and
+# MEMORY=host takes their variants with arrays on the host.
 set -fu
 export AXEB_TEST_DEVICE=cuda AXEB_TRANSPORT=ring OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 
-# From version 2026.4, racecheck can take the launches that marking/ picks.
+# As version 2026.4 is.
+is_recent() {
+    compute-sanitizer --help | grep -q nvtx-include
+}
+
+# Whether racecheck can take the launches that marking/ picks.
 can_mark() {
-    [ -e "$build/tests/marking/libaxeb_cuda.so" ] && compute-sanitizer --help | grep -q nvtx-include
+    [ -e "$build/tests/marking/libaxeb_cuda.so" ] && is_recent
 }
 
 flags_for() {
@@ -20,15 +26,15 @@ flags_for() {
         can_mark && echo --nvtx-include marked/ && return
         printf ' --kernel-name-exclude kns=%s' solve_tiles cub cutlass nvjet gemm gemv trsm trmm
         ;;
-    initcheck) echo --print-limit 0 ;;
+    initcheck) if is_recent; then echo --error-exitcode 1; else echo --print-limit 0; fi ;;
     synccheck) echo --error-exitcode 1 ;;
     # Newer versions would also object to calls on a green stream that succeed.
     *) echo --error-exitcode 1 --report-api-errors explicit ;;
     esac
 }
 
-# initcheck takes an asynchronous copy at the edge of a tile for all its 16 bytes, even if it reads
-# fewer. The unaligned products make the same copies an entry at a time, and those are judged.
+# An older initcheck takes an asynchronous copy at the edge of a tile for all its 16 bytes, even if
+# it reads fewer. The unaligned products make the same copies an entry at a time, and are judged.
 has_only_wide_copies() {
     excused=$(grep -cE '^========= +at void copy_later<\(int\)(2, double|4, float)>' "$1")
     awk -v excused="$excused" '/ERROR SUMMARY/ { seen = 1; errors += $4 }
@@ -37,7 +43,7 @@ has_only_wide_copies() {
 
 is_clean() {
     case $tool in
-    initcheck) has_only_wide_copies "$1" ;;
+    initcheck) is_recent || has_only_wide_copies "$1" ;;
     racecheck) ! can_mark || grep -q '^marked [1-9]' "$1" ;;
     synccheck) ! grep -q 'overflow of tracked' "$1" ;;
     esac
@@ -57,12 +63,27 @@ run_job() {
         "$(dirname "$0")/mpirun.sh" 4 $sanitize "$build/tests/test_mpi" 'full_size_moves/d/gpu/2x2' \
             'full_size_gesv/d/gpu/2x2' 'sparse_tours_empty_*' 'sparse_tours_long_rows_*'
     else
-        AXEB_CUDA_PATH=$path $sanitize "$build/tests/test_suite" "${TOURS-*_tours_*}/$type/gpu" \
-            $too_slow
+        AXEB_CUDA_PATH=$path $sanitize "$build/tests/test_suite" \
+            "${TOURS-*_tours_*}/$type/${MEMORY-gpu}" $too_slow
     fi >"$log" 2>&1 && is_clean "$log"
     set -- $?
-    if [ "$1" = 0 ]; then echo "passed: $tool $path $type"; else echo "FAILED: see $log"; fi
-    [ "$1" = 0 ]
+    if [ "$1" = 0 ]; then
+        echo "passed: $tool $path $type"
+    elif grep -qx 'no test matches' "$log"; then
+        echo "no test: $tool $path $type"
+    else
+        echo "FAILED: see $log"
+    fi
+}
+
+# Some job must pass, and none fail.
+judge_jobs() {
+    passed=false failed=false
+    while read -r line; do
+        echo "$line"
+        case $line in passed:*) passed=true ;; 'no test:'*) ;; *) failed=true ;; esac
+    done
+    $passed && ! $failed
 }
 
 list_jobs() {
@@ -90,4 +111,4 @@ if ! command -v compute-sanitizer >/dev/null; then
     exit 1
 fi
 mkdir -p "$build/sanitizer"
-list_jobs "$@" | xargs -L 1 -P "${JOBS-$(nproc)}" "$0" --job "$build"
+list_jobs "$@" | xargs -L 1 -P "${JOBS-$(nproc)}" "$0" --job "$build" 2>&1 | judge_jobs
