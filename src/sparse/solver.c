@@ -5,6 +5,7 @@
 
 #include "clock.h"
 #include "digits.h"
+#include "small_rows.h"
 
 /* One call of solver_solve(). */
 typedef struct pursuit {
@@ -377,6 +378,8 @@ axeb_status solver_solve(solver *s, const options *o, const void *b, const void 
     if (!p.has_begun || (k->partners && is_machine_fault(status)))
         return status;
     TRY(finish(&p, x, report));
+    if (status == AXEB_OK && !report->warning[0])
+        TRY(warn_of_small_rows(&p.attempt, report));
     report->solve_seconds = clock_seconds() - start - report->setup_seconds;
     if (status == AXEB_OK || status == AXEB_STAGNATION)
         TRY(attempt_require_range(&p.attempt));

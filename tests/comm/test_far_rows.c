@@ -60,7 +60,7 @@ static axeb_status solve(rig *r, const far_rows *f, int64_t overlap, double *x) 
     if (status == AXEB_OK) {
         grid_partners_init(&p, &a, overlap, true);
         solver_init(&s, &a.matrix, &p.base, NULL, &o);
-        status = solver_solve(&s, &o, f->b, NULL, x, &(axeb_report){0});
+        status = solver_solve(&s, &o, f->b, NULL, x, &(axeb_report){.warning = ""});
     }
     solver_free(&s), grid_partners_free(&p), slab_free(&a);
     return comm_conclude(r->comm, status);

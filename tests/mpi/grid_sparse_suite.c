@@ -117,6 +117,7 @@ static void check_same_report(axeb_report r) {
     if (!is_same_everywhere(text, strlen(text)))
         assert_flawless(flaw("the reports differ; rank %d has %s", team.rank, text));
     assert_true(is_same_everywhere(r.account, strlen(r.account)));
+    assert_true(is_same_everywhere(r.warning, strlen(r.warning)));
 }
 
 /* With the solver if there is one, and otherwise in one call. */

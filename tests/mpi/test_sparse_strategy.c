@@ -41,6 +41,15 @@ TEST(sparse_strategy_leaves_a_slow_method_on_every_rank, IN_DOUBLE) {
         assert_flaw(o.report.account, "each rank's block");
 }
 
+TEST(sparse_small_rows_beside_one_ranks_penalty_get_a_warning, IN_ALL_TYPES) {
+    name_nothing();
+    matrix a = with_first_row_fixed(0x1p40, diffusion(SIDE));
+    vector b = times(a, random_vector(a.rows, 1));
+    outcome o = solve_once(share(a, MIDDLE_EMPTY), b, NULL);
+    assert_solved(o, a, b);
+    assert_flaw(o.report.warning, "small ones are not solved");
+}
+
 /* The blocks keep their overlap when Jacobi takes the place of factors. Columns in units of their
  * own show whether each row gets its own diagonal entry. */
 TEST(sparse_strategy_does_without_unstable_factors_that_overlap, IN_DOUBLE) {

@@ -13,6 +13,15 @@ matrix stencil(matrix a, double diagonal) {
     return a;
 }
 
+matrix with_first_row_fixed(double diagonal, matrix a) {
+    a = scaled_matrix(1, a);
+    for (int64_t i = 0; i < a.rows; i++)
+        for (int64_t p = a.offsets[i]; p < a.offsets[i + 1]; p++)
+            if (i == 0 || a.columns[p] == 0)
+                a.values.at[p] = a.columns[p] == i ? diagonal : 0;
+    return a;
+}
+
 matrix wind(int64_t side, double speed) {
     matrix a = stencil(grid(side, side, side, false), 6);
     for (int64_t i = 0; i < a.rows; i++)
