@@ -2,8 +2,8 @@
 # Usage: sanitize_gpu.sh BUILD_FOLDER [TOOL...]
 # Runs compute-sanitizer's tools, by default all four, over the tests that tour the GPU's kernels,
 # on the fast path and the portable one. Each type is a job of its own, and JOBS of them run at
-# once. SANITIZER_FLAGS goes to the tool, TOURS replaces the pattern for the tests' names, and
-# MEMORY=host takes their variants with arrays on the host.
+# once, by default one. SANITIZER_FLAGS goes to the tool, TOURS replaces the pattern for the tests'
+# names, and MEMORY=host takes their variants with arrays on the host.
 set -fu
 export AXEB_TEST_DEVICE=cuda AXEB_TRANSPORT=ring OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 
@@ -17,6 +17,10 @@ can_mark() {
     [ -e "$build/tests/marking/libaxeb_cuda.so" ] && is_recent
 }
 
+without_cublas_or() {
+    printf ' --kernel-name-exclude kns=%s' cutlass nvjet gemm gemv trsm trmm "$@"
+}
+
 flags_for() {
     case $1 in
     # It does not follow the named barriers of the sparse triangular solve, and is too slow to
@@ -24,10 +28,11 @@ flags_for() {
     racecheck)
         echo --error-exitcode 1
         can_mark && echo --nvtx-include marked/ && return
-        printf ' --kernel-name-exclude kns=%s' solve_tiles cub cutlass nvjet gemm gemv trsm trmm
+        without_cublas_or solve_tiles cub
         ;;
     initcheck) if is_recent; then echo --error-exitcode 1; else echo --print-limit 0; fi ;;
-    synccheck) echo --error-exitcode 1 ;;
+    # It can stall on a large product of cuBLAS.
+    synccheck) echo --error-exitcode 1 "$(without_cublas_or)" ;;
     # Newer versions would also object to calls on a green stream that succeed.
     *) echo --error-exitcode 1 --report-api-errors explicit ;;
     esac
@@ -111,4 +116,4 @@ if ! command -v compute-sanitizer >/dev/null; then
     exit 1
 fi
 mkdir -p "$build/sanitizer"
-list_jobs "$@" | xargs -L 1 -P "${JOBS-$(nproc)}" "$0" --job "$build" 2>&1 | judge_jobs
+list_jobs "$@" | xargs -L 1 -P "${JOBS-1}" "$0" --job "$build" 2>&1 | judge_jobs
