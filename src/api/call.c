@@ -2,11 +2,21 @@
 
 #include <string.h>
 
-axeb_status call_begin(call *c, axeb_context *context, queue *q) {
+static axeb_status enter(call *c, axeb_context *context, queue *q) {
     c->context = context, c->queue = q, c->takes_host_arrays = false, c->result.host = NULL;
     arena_start(&c->copies, q->memory);
     q->threads = context_threads(context);
     return q->backend->enter(q);
+}
+
+axeb_status call_begin(call *c, axeb_context *context, queue *q) {
+    TRY(enter(c, context, q));
+    axeb_status status = q->backend->refuse_capture ? q->backend->refuse_capture(q) : AXEB_OK;
+    return status == AXEB_OK ? status : call_end(c, status);
+}
+
+axeb_status call_capturable(call *c, const axeb_sparse *a) {
+    return a ? enter(c, a->context, a->matrix.queue) : AXEB_BAD_ARGUMENT;
 }
 
 axeb_status call_end(call *c, axeb_status status) {
@@ -95,7 +105,7 @@ axeb_status call_export(call *c, array a, const void *from) {
 
 void destroy_on(void *handle, axeb_context *context, queue *q, void (*release)(void *handle)) {
     call c;
-    bool entered = q && call_begin(&c, context, q) == AXEB_OK;
+    bool entered = q && enter(&c, context, q) == AXEB_OK;
     release(handle);
     if (entered)
         (void)call_end(&c, AXEB_OK);

@@ -54,6 +54,10 @@ static inline axeb_status call_on(call *c, const axeb_sparse *a) {
     return a ? call_begin(c, a->context, a->matrix.queue) : AXEB_BAD_ARGUMENT;
 }
 
+/* The same, but it also takes a stream that is being captured into a graph. That is for work that
+ * neither waits nor allocates, given arrays in the queue's memory. */
+axeb_status call_capturable(call *c, const axeb_sparse *a);
+
 /* Fails unless the queue can copy to and from the array. */
 axeb_status call_check(call *c, array a);
 

@@ -133,6 +133,6 @@ static axeb_status multiply(call *c, const axeb_sparse *a, const void *given_alp
 axeb_status axeb_sparse_multiply(const axeb_sparse *a, const void *alpha, const void *x,
                                  const void *beta, void *y) {
     call c;
-    TRY(call_on(&c, a));
+    TRY(call_capturable(&c, a));
     return call_end(&c, multiply(&c, a, alpha, x, beta, y));
 }

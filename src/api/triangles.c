@@ -86,9 +86,10 @@ static axeb_status sweep(call *c, const triangles *t, const void *b, void *x, bo
 }
 
 static axeb_status solve(void *handle, const void *b, void *x, bool ordered) {
+    const triangles *t = handle;
     call c;
-    TRY(call_with(&c, handle));
-    return call_end(&c, sweep(&c, handle, b, x, ordered));
+    TRY(call_capturable(&c, t ? t->a : NULL));
+    return call_end(&c, sweep(&c, t, b, x, ordered));
 }
 
 /* ---- Triangular matrices ---- */

@@ -138,6 +138,8 @@ struct backend {
     /* Bracket each public call, to make the queue's device current and then restore the old one. */
     axeb_status (*enter)(queue *q);
     void (*leave)(queue *q);
+    /* Fails while the stream is being captured into a graph. NULL where there are no graphs. */
+    axeb_status (*refuse_capture)(queue *q);
     axeb_status (*wait)(queue *q);
     /* Waits, and gives freed memory back to the system. NULL where none is kept. */
     axeb_status (*trim)(queue *q);

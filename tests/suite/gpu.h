@@ -30,4 +30,10 @@ void gpu_copy(void *to, const void *from, size_t bytes, void *stream);
 void gpu_pause(void *stream);
 void gpu_wait(void *stream);
 
+/* Work between the two goes into a graph, and does not run. The checking back end has no graphs. */
+void gpu_capture_begin(void *stream);
+void *gpu_capture_end(void *stream);
+void gpu_graph_launch(void *graph, void *stream);
+void gpu_graph_destroy(void *graph);
+
 #endif

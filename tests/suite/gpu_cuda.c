@@ -81,3 +81,24 @@ void gpu_pause(void *stream) {
 void gpu_wait(void *stream) {
     assert_cuda(cudaStreamSynchronize(stream));
 }
+
+void gpu_capture_begin(void *stream) {
+    assert_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+}
+
+void *gpu_capture_end(void *stream) {
+    cudaGraph_t captured = NULL;
+    cudaGraphExec_t graph = NULL;
+    assert_cuda(cudaStreamEndCapture(stream, &captured));
+    assert_cuda(cudaGraphInstantiateWithFlags(&graph, captured, 0));
+    assert_cuda(cudaGraphDestroy(captured));
+    return graph;
+}
+
+void gpu_graph_launch(void *graph, void *stream) {
+    assert_cuda(cudaGraphLaunch(graph, stream));
+}
+
+void gpu_graph_destroy(void *graph) {
+    assert_cuda(cudaGraphExecDestroy(graph));
+}

@@ -26,6 +26,10 @@ void gpu_stream_destroy(void *stream) { abort(); }
 void gpu_copy(void *to, const void *from, size_t bytes, void *stream) { abort(); }
 void gpu_pause(void *stream) { abort(); }
 void gpu_wait(void *stream) { abort(); }
+void gpu_capture_begin(void *stream) { abort(); }
+void *gpu_capture_end(void *stream) { abort(); }
+void gpu_graph_launch(void *graph, void *stream) { abort(); }
+void gpu_graph_destroy(void *graph) { abort(); }
 /* clang-format on */
 
 /* NOLINTEND(misc-unused-parameters) */

@@ -33,6 +33,16 @@ static void leave(queue *q) {
         (void)g->set_context(g->callers_context);
 }
 
+static axeb_status refuse_capture(queue *q) {
+    enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    TRY(gpu_check(q, cudaStreamIsCapturing(stream_of(q), &capture)));
+    if (capture != cudaStreamCaptureStatusNone)
+        return FAIL(q->message, AXEB_BAD_ARGUMENT,
+                    "the stream is being captured into a graph, which can hold only sparse "
+                    "products, triangular solves and ILU applies");
+    return AXEB_OK;
+}
+
 static axeb_status wait_for(queue *q) {
     return gpu_check(q, cudaStreamSynchronize(stream_of(q)));
 }
@@ -134,6 +144,7 @@ const backend gpu_backend = {
     .close = close_queue,
     .enter = enter,
     .leave = leave,
+    .refuse_capture = refuse_capture,
     .wait = wait_for,
     .trim = trim,
     .copy = gpu_copy,
