@@ -120,8 +120,12 @@ const axeb_option_info *options_describe(int index) {
     return index >= 0 && index < OPTIONS ? &table[index].info : NULL;
 }
 
+double options_default_rtol(axeb_type type) {
+    return type_is_single(type) ? 1e-5 : 1e-8;
+}
+
 double options_tolerance(const options *o, axeb_type type, double reference) {
-    double rtol = o->rtol >= 0 ? o->rtol : type_is_single(type) ? 1e-5 : 1e-8;
+    double rtol = o->rtol >= 0 ? o->rtol : options_default_rtol(type);
     return fmax(rtol * reference, o->atol);
 }
 

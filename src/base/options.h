@@ -52,6 +52,7 @@ axeb_status options_set(options *o, const char *key, const char *value, message 
 
 /* The residual norm that meets "rtol", as a part of `reference`, or "atol". */
 double options_tolerance(const options *o, axeb_type type, double reference);
+double options_default_rtol(axeb_type type);
 
 const axeb_option_info *options_describe(int index);
 

@@ -13,7 +13,7 @@ typedef struct csr {
     int64_t *offsets;
     int32_t *columns;
     void *values;
-    int32_t *lower;     /* for each row, how many of its columns have a lower number than it */
+    int32_t *lower;     /* for each row, how many of its columns are left of the diagonal */
     int32_t first_own;  /* in a rank's rows of a larger system, how many ghost columns come first */
     bool has_long_rows; /* a hint that a back end may leave for itself */
 } csr;

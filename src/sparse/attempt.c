@@ -87,6 +87,12 @@ axeb_status attempt_begin(attempt *t, const options *o, const void *b, const voi
     return history_add(t->history, t->norm);
 }
 
+axeb_status attempt_recall_guess(const attempt *t, const void *guess) {
+    double norm = 0;
+    TRY(guess ? copy(t, t->candidate, guess) : clear(t, t->candidate));
+    return measure(t, t->candidate, &norm);
+}
+
 axeb_status attempt_correct(attempt *t, const int32_t *order, const void *correction) {
     queue *q = t->a->queue;
     const csr *a = &t->a->csr;

@@ -23,6 +23,9 @@ axeb_status whole_norm(const matrix *a, partners *p, int64_t length, const void 
 /* Takes in b and the guess, which may be NULL, and sets the limit and the target. */
 axeb_status attempt_begin(attempt *t, const options *o, const void *b, const void *guess);
 
+/* Makes `residual` that of the guess once more, and spoils the candidate. */
+axeb_status attempt_recall_guess(const attempt *t, const void *guess);
+
 /* Adds a correction to the best answer, which is thus rounded only once, and keeps the sum if it
  * is finite and its residual is smaller. Element k of the correction belongs to row order[k]. */
 axeb_status attempt_correct(attempt *t, const int32_t *order, const void *correction);

@@ -8,11 +8,23 @@ static axeb_status find_weights(const matrix *a, void *weights) {
                              : q->backend->zero(q, weights, vector_bytes(a));
 }
 
-static axeb_status weighted_norm(const attempt *t, const void *weights, void *x, double *norm) {
+/* The weights are in the candidate. */
+static axeb_status weighted_norm(const attempt *t, void *x, double *norm) {
     queue *q = t->a->queue;
     const csr *a = &t->a->csr;
-    TRY(q->backend->scale(q, a->type, a->rows, weights, NULL, x, x, NULL));
+    TRY(q->backend->scale(q, a->type, a->rows, t->candidate, NULL, x, x, NULL));
     return whole_norm(t->a, t->partners, a->rows, x, norm);
+}
+
+/* Of the residual, and of what the tolerance is relative to: b, or the residual of the guess. */
+static axeb_status weigh(const attempt *t, const void *guess, double *residual, double *reference) {
+    TRY(find_weights(t->a, t->candidate));
+    TRY(weighted_norm(t, t->residual, residual));
+    if (t->history->reference == t->b_norm)
+        return weighted_norm(t, t->b, reference);
+    TRY(attempt_recall_guess(t, guess));
+    TRY(find_weights(t->a, t->candidate));
+    return weighted_norm(t, t->residual, reference);
 }
 
 static axeb_status count_weak_rows(const attempt *t, double *count) {
@@ -23,16 +35,20 @@ static axeb_status count_weak_rows(const attempt *t, double *count) {
     return partners_add_up(t->partners, count, 1);
 }
 
+/* Published matrices that are well solved have weighted ratios of some hundred times the plain. */
+static double harmless_ratio(const attempt *t) {
+    double rtol = fmax(t->target / t->history->reference, options_default_rtol(t->a->csr.type));
+    return fmax(10 * rtol, 1000 * attempt_relative_residual(t));
+}
+
 /* The diagonal stands for the sizes of the rows. Whether it may takes a pass over the matrix, so
  * that is asked last. */
-axeb_status warn_of_small_rows(const attempt *t, axeb_report *report) {
-    double residual = 0, b = 0, weak = 0;
-    if (t->norm == 0 || t->b_norm == 0)
+axeb_status warn_of_small_rows(const attempt *t, const void *guess, axeb_report *report) {
+    double residual = 0, reference = 0, weak = 0;
+    if (t->norm == 0 || t->history->reference == 0)
         return AXEB_OK;
-    TRY(find_weights(t->a, t->candidate));
-    TRY(weighted_norm(t, t->candidate, t->residual, &residual));
-    TRY(weighted_norm(t, t->candidate, t->b, &b));
-    if (!(residual > fmax(1e-3, 100 * (t->target / t->b_norm)) * b))
+    TRY(weigh(t, guess, &residual, &reference));
+    if (!(residual > harmless_ratio(t) * reference))
         return AXEB_OK;
     TRY(count_weak_rows(t, &weak));
     if (weak == 0)

@@ -7,6 +7,6 @@
 
 /* Sets the warning if the best answer leaves the small rows unsolved. It spoils all the attempt's
  * other vectors. */
-axeb_status warn_of_small_rows(const attempt *t, axeb_report *report);
+axeb_status warn_of_small_rows(const attempt *t, const void *guess, axeb_report *report);
 
 #endif

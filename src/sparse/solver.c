@@ -377,9 +377,9 @@ axeb_status solver_solve(solver *s, const options *o, const void *b, const void 
     report_choice(s, report);
     if (!p.has_begun || (k->partners && is_machine_fault(status)))
         return status;
+    if (status == AXEB_OK) /* while the guess, which may be x, is still there */
+        TRY(warn_of_small_rows(&p.attempt, guess, report));
     TRY(finish(&p, x, report));
-    if (status == AXEB_OK && !report->warning[0])
-        TRY(warn_of_small_rows(&p.attempt, report));
     report->solve_seconds = clock_seconds() - start - report->setup_seconds;
     if (status == AXEB_OK || status == AXEB_STAGNATION)
         TRY(attempt_require_range(&p.attempt));

@@ -41,13 +41,23 @@ TEST(sparse_strategy_leaves_a_slow_method_on_every_rank, IN_DOUBLE) {
         assert_flaw(o.report.account, "each rank's block");
 }
 
-TEST(sparse_small_rows_beside_one_ranks_penalty_get_a_warning, IN_ALL_TYPES) {
-    name_nothing();
-    matrix a = with_first_row_fixed(0x1p40, diffusion(SIDE));
-    vector b = times(a, random_vector(a.rows, 1));
+static const char *warning_for(matrix a, vector b) {
     outcome o = solve_once(share(a, MIDDLE_EMPTY), b, NULL);
     assert_solved(o, a, b);
-    assert_flaw(o.report.warning, "small ones are not solved");
+    return o.report.warning;
+}
+
+TEST(sparse_small_rows_get_a_warning_whichever_rank_has_the_penalty, IN_ALL_TYPES) {
+    name_nothing();
+    matrix plain = diffusion(SIDE);
+    for (int64_t row = 0; row < POINTS; row += POINTS / 2) {
+        set_subject("row %d", (int)row);
+        vector point = zeros(POINTS);
+        point.at[row] = 1;
+        assert_string_equal(warning_for(plain, point), "");
+        matrix a = with_row_fixed(row, 0x1p40, plain);
+        assert_flaw(warning_for(a, times(a, random_vector(POINTS, 1))), "small ones are not");
+    }
 }
 
 /* The blocks keep their overlap when Jacobi takes the place of factors. Columns in units of their

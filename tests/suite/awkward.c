@@ -13,11 +13,11 @@ matrix stencil(matrix a, double diagonal) {
     return a;
 }
 
-matrix with_first_row_fixed(double diagonal, matrix a) {
+matrix with_row_fixed(int64_t row, double diagonal, matrix a) {
     a = scaled_matrix(1, a);
     for (int64_t i = 0; i < a.rows; i++)
         for (int64_t p = a.offsets[i]; p < a.offsets[i + 1]; p++)
-            if (i == 0 || a.columns[p] == 0)
+            if (i == row || a.columns[p] == row)
                 a.values.at[p] = a.columns[p] == i ? diagonal : 0;
     return a;
 }

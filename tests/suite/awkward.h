@@ -10,8 +10,8 @@ matrix stencil(matrix a, double diagonal);
 matrix wind(int64_t side, double speed);
 /* Four entries a row, unsorted: a large one where the rows run backwards, and three anywhere. */
 matrix tangled(int64_t n);
-/* A Dirichlet condition: the first row and column have only this value, on the diagonal. */
-matrix with_first_row_fixed(double diagonal, matrix a);
+/* A Dirichlet condition: that row and column have only this value, on the diagonal. */
+matrix with_row_fixed(int64_t row, double diagonal, matrix a);
 /* Row k is a's row order[k]. */
 matrix with_rows_in(const int64_t *order, matrix a);
 /* The rows in reverse, which leaves next to nothing on the diagonal. */

@@ -28,17 +28,17 @@ static void import_offsets(const void *job, span items, tally *found) {
 /* Sets `lower`, and notes a row that is not sorted or has no diagonal entry. */
 static inline void survey_row(const csr *a, int32_t row, tally *found) {
     int64_t begin = a->offsets[row], end = a->offsets[row + 1];
-    int32_t lower = 0, previous = -1;
+    int32_t lower = 0, previous = -1, own = a->first_own + row;
     bool sorted = true;
     for (int64_t p = begin; p < end; p++) {
-        lower += a->columns[p] < row;
+        lower += a->columns[p] < own;
         sorted &= a->columns[p] > previous;
         previous = a->columns[p];
     }
     a->lower[row] = lower;
     if (!sorted)
         tally_fault(found, UNSORTED, row);
-    if (begin + lower == end || a->columns[begin + lower] != row)
+    if (begin + lower == end || a->columns[begin + lower] != own)
         tally_fault(found, GAP, row);
 }
 

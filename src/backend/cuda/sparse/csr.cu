@@ -30,11 +30,12 @@ __global__ void survey_rows(csr a, int shift, scratchpad *pad) {
         return;
     share_rows(a, thread_index(), shift, [&](int32_t row, bool exists, int member, int lanes) {
         const int64_t first = a.offsets[row], end = exists ? a.offsets[row + 1] : first;
+        const int32_t own = a.first_own + row;
         int lower = 0, diagonal = 0;
         bool sorted = true;
         for (int64_t p = first + member; p < end; p += lanes) {
             sorted &= p == first || a.columns[p - 1] < a.columns[p];
-            lower += a.columns[p] < row, diagonal += a.columns[p] == row;
+            lower += a.columns[p] < own, diagonal += a.columns[p] == own;
         }
         if (!sorted)
             report_fault(pad, FOUND_UNSORTED, row);
