@@ -109,10 +109,13 @@ outcome problem_check(sparse_problem *p, sparse_phase phase, double *error) {
     return *error <= tolerance ? DONE : WRONG;
 }
 
+/* Vector passes of a BiCGStab iteration that fuses all it can: 4 to update p, 1 for r0.v,
+ * 3 for s, 1 for t.s, and 8 for x, r and r0.r. CG makes 3 to update p, and 6 for x and r. */
+static double iteration_bytes(const sparse_problem *p, bool is_cg, double step) {
+    return (is_cg ? 1 : 2) * step + (is_cg ? 9 : 17) * (double)vector_bytes(&p->a);
+}
+
 double problem_least_bytes(const sparse_problem *p, sparse_phase phase, double iterations) {
-    /* Vector passes of a BiCGStab iteration that fuses all it can: 4 to update p, 1 for r0.v,
-     * 3 for s, 1 for t.s, and 8 for x, r and r0.r. CG makes 3 to update p, and 6 for x and r. */
-    enum { BICGSTAB_PASSES = 17, CG_PASSES = 9 };
     double index = sizeof(int32_t);
     double scalar = (double)scalar_bytes(&p->a);
     double vector = (double)vector_bytes(&p->a);
@@ -122,10 +125,27 @@ double problem_least_bytes(const sparse_problem *p, sparse_phase phase, double i
     double bytes[SPARSE_PHASES] = {
         [SETUP] = matrix + factors, [APPLY] = factors + 2 * vector, [SPMV] = matrix + 2 * vector};
     double step = bytes[APPLY] + bytes[SPMV];
-    bytes[TOTAL] = bytes[SETUP] + iterations * (2 * step + BICGSTAB_PASSES * vector);
+    bytes[TOTAL] = bytes[SETUP] + iterations * iteration_bytes(p, false, step);
     bytes[DROPIN_LOAD] = 2 * factors + (double)p->a.rows * index;
     bytes[DROPIN_APPLY] = bytes[APPLY];
-    bytes[RANKS_CG] = bytes[SETUP] + iterations * (step + CG_PASSES * vector);
+    bytes[RANKS_CG] = bytes[SETUP] + iterations * iteration_bytes(p, true, step);
     bytes[RANKS_BICGSTAB] = bytes[TOTAL];
     return bytes[phase];
+}
+
+static bool is_named(const char *choice, const char *name) {
+    return choice && strcmp(choice, name) == 0;
+}
+
+double problem_least_chosen_bytes(const sparse_problem *p, double iterations) {
+    const sparse_task *t = &p->task;
+    bool is_cg = is_named(t->method, "cg");
+    if (!is_cg && !is_named(t->method, "bicgstab"))
+        return NAN;
+    if (is_named(t->precond, "ilu0") || is_named(t->precond, "ic0"))
+        return problem_least_bytes(p, is_cg ? RANKS_CG : TOTAL, iterations);
+    if (!is_named(t->precond, "jacobi"))
+        return NAN;
+    double step = problem_least_bytes(p, SPMV, 0) + (double)vector_bytes(&p->a);
+    return iterations * iteration_bytes(p, is_cg, step);
 }

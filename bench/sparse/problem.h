@@ -36,5 +36,7 @@ outcome problem_check(sparse_problem *p, sparse_phase phase, double *error);
 
 /* The least that a phase reads and writes. Only a solve depends on `iterations`. */
 double problem_least_bytes(const sparse_problem *p, sparse_phase phase, double iterations);
+/* The same for the method that axeb last chose. NaN if there is no model of that. */
+double problem_least_chosen_bytes(const sparse_problem *p, double iterations);
 
 #endif

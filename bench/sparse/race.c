@@ -86,6 +86,8 @@ static void measure_ours(const session *s, sparse_problem *p, const char *option
     task->device = shown;
 
     bool is_solved = r->ours.outcome == DONE;
+    if (is_solved)
+        r->floor_ms = problem_least_chosen_bytes(p, r->ours.iterations) / s->device.bytes_per_ms;
     r->peak_bytes = is_solved ? (double)task->peak_bytes : NAN;
     note_choice(r, "method", task->method);
     note_choice(r, "precond", task->precond);

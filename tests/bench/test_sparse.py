@@ -67,6 +67,16 @@ class Auto(SparseCase):
             self.assertLess(line["error"], 1.01e-8)
             self.assertTrue(0 < line["setup_ms"] < line["ms"])
 
+    def test_the_floor_is_that_of_the_choice(self) -> None:
+        sets = [f"--set=method=cg,precond={name}" for name in ("ic0", "jacobi", "none")]
+        factored, jacobi, bare = on_auto("--no-peer", *only("gen:poisson7:9"), *sets)
+        rows, nnz = 9**3, 7 * 9**3 - 6 * 9**2
+        setup, spmv = 20 * nnz + 4 * rows, 12 * nnz + 20 * rows
+        with_factors = setup + factored["iterations"] * (spmv + 8 * nnz + 11 * 8 * rows)
+        without = jacobi["iterations"] * (spmv + 10 * 8 * rows)
+        self.assertAlmostEqual(factored["floor_ms"] / jacobi["floor_ms"], with_factors / without, 4)
+        self.assertIsNone(bare["floor_ms"])
+
     def test_total_keeps_its_own_method(self) -> None:
         words = ["--no-peer", "--phase=total", *only("gen:poisson7:9")]
         total, auto = on_auto(*words, env=("AXEB_METHOD=cg", "AXEB_PRECOND=jacobi"))
