@@ -35,10 +35,11 @@ static axeb_status count_weak_rows(const attempt *t, double *count) {
     return partners_add_up(t->partners, count, 1);
 }
 
-/* Published matrices that are well solved have weighted ratios of some hundred times the plain. */
+/* For the weighted residual. One that is near the plain residual is not the fault of rows' sizes.
+ */
 static double harmless_ratio(const attempt *t) {
     double rtol = fmax(t->target / t->history->reference, options_default_rtol(t->a->csr.type));
-    return fmax(10 * rtol, 1000 * attempt_relative_residual(t));
+    return fmax(10 * rtol, 100 * attempt_relative_residual(t));
 }
 
 /* The diagonal stands for the sizes of the rows. Whether it may takes a pass over the matrix, so
