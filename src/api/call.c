@@ -9,9 +9,13 @@ static axeb_status enter(call *c, axeb_context *context, queue *q) {
     return q->backend->enter(q);
 }
 
+static axeb_status refuse_capture(queue *q) {
+    return q->backend->refuse_capture ? q->backend->refuse_capture(q) : AXEB_OK;
+}
+
 axeb_status call_begin(call *c, axeb_context *context, queue *q) {
     TRY(enter(c, context, q));
-    axeb_status status = q->backend->refuse_capture ? q->backend->refuse_capture(q) : AXEB_OK;
+    axeb_status status = refuse_capture(q);
     return status == AXEB_OK ? status : call_end(c, status);
 }
 
@@ -63,6 +67,7 @@ axeb_status call_stage(call *c, array a, bool is_read, void **address) {
     TRY(call_locate(c, a, &resident));
     if (resident)
         return AXEB_OK;
+    TRY(refuse_capture(c->queue));
     TRY(arena_take(&c->copies, address, a.length, a.element_size));
     return is_read ? c->queue->backend->copy(c->queue, *address, a.address, bytes_of(a)) : AXEB_OK;
 }

@@ -55,7 +55,7 @@ static inline axeb_status call_on(call *c, const axeb_sparse *a) {
 }
 
 /* The same, but it also takes a stream that is being captured into a graph. That is for work that
- * neither waits nor allocates, given arrays in the queue's memory. */
+ * neither waits nor allocates. Staging an array still fails then. */
 axeb_status call_capturable(call *c, const axeb_sparse *a);
 
 /* Fails unless the queue can copy to and from the array. */

@@ -50,6 +50,7 @@ TEST(graphs_outlast_the_sparse_calls_they_refuse, IN_DOUBLE | GPU_ONLY | NATIVE_
     assert_not_captured(axeb_sparse_create(test.context, &csr, &unmade));
     assert_not_captured(axeb_ilu_factor(ilu));
     assert_not_captured(axeb_solver_solve(solver, b, NULL, x, NULL));
+    assert_not_captured(axeb_sparse_multiply(imported, NULL, host_array(given), NULL, x));
     assert_ok(axeb_sparse_multiply(imported, NULL, b, NULL, x));
     gpu_graph_launch(end_capture(), test.stream);
 
@@ -57,7 +58,7 @@ TEST(graphs_outlast_the_sparse_calls_they_refuse, IN_DOUBLE | GPU_ONLY | NATIVE_
     assert_solved(solve_with(solver, given), a, given);
 }
 
-TEST(graphs_outlast_the_dense_calls_they_refuse, IN_DOUBLE | GPU_ONLY | NATIVE_ARRAYS) {
+static void check_dense_refusal(void) {
     dense a = random_dense(70, 70, 1), b = random_dense(a.rows, 1, 2);
     axeb_dense *lu = placed(a), *x = placed(b), *r = placed(a);
     axeb_pivots *pivots = placed_pivots(NULL, a.rows, PLAINLY);
@@ -70,4 +71,9 @@ TEST(graphs_outlast_the_dense_calls_they_refuse, IN_DOUBLE | GPU_ONLY | NATIVE_A
 
     assert_ok(axeb_gesv(test.context, lu, pivots, x, info));
     assert_flawless(flaw_in_solution(copy_of(*x), AXEB_PLAIN, a, b));
+}
+
+TEST(graphs_outlast_the_dense_calls_they_refuse, IN_DOUBLE | GPU_ONLY | NATIVE_ARRAYS) {
+    check_dense_refusal(); /* before the context has opened its GPU */
+    check_dense_refusal();
 }

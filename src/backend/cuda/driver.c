@@ -143,6 +143,7 @@ static axeb_status equip(gpu *g) {
     void *pad = NULL;
     const char *path = getenv("AXEB_CUDA_PATH");
     int capability = 0;
+    TRY(gpu_backend.refuse_capture(q));
     TRY(gpu_capability_of_code(q, &capability));
     bool portable = path && strcmp(path, "portable") == 0;
     int card = capability_of(g->ordinal);

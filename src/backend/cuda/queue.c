@@ -39,7 +39,7 @@ static axeb_status refuse_capture(queue *q) {
     if (capture != cudaStreamCaptureStatusNone)
         return FAIL(q->message, AXEB_BAD_ARGUMENT,
                     "the stream is being captured into a graph, which can hold only sparse "
-                    "products, triangular solves and ILU applies");
+                    "products, triangular solves and ILU applies on GPU arrays");
     return AXEB_OK;
 }
 
@@ -52,7 +52,8 @@ static void close_queue(queue *q) {
     gpu *g = gpu_of(q);
     if (enter(q) == AXEB_OK) {
         gpu_release_dense(g);
-        (void)cudaFree(g->pad);
+        if (g->pad) /* for a capture forbids even freeing nothing */
+            (void)cudaFree(g->pad);
         if (g->pool)
             (void)cudaMemPoolDestroy(g->pool);
         leave(q);
