@@ -3,7 +3,8 @@
 python3 bench/reading.py build/libaxeb.so [--megabytes 500] [--threads 1 16] [--order shuffled]
 
 Every reading runs in a process of its own. axeb's time is that to the finished CSR arrays, and
-its peak is the resident memory that reading adds to the process.
+its peak is the resident memory that reading adds to the process. The floor is the time that
+as many threads take to fetch the file's bytes, without parsing them.
 """
 
 from __future__ import annotations
@@ -18,6 +19,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from itertools import permutations
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -34,6 +36,7 @@ ORDERS = (
 )
 ROW_LENGTH = 16
 LINE_BYTES = 36
+PIECE_BYTES = 1 << 18
 
 
 class Reading(NamedTuple):
@@ -154,6 +157,21 @@ def read_apart(library: str, side: str, path: Path, threads: int) -> Reading:
     return Reading(*json.loads(result.stdout))
 
 
+def floor_seconds(path: Path, threads: int) -> float:
+    places = range(0, path.stat().st_size, PIECE_BYTES)
+
+    def fetch(first: int) -> None:
+        piece = bytearray(PIECE_BYTES)
+        with path.open("rb", buffering=0) as file:
+            for place in places[first::threads]:
+                os.preadv(file.fileno(), [piece], place)
+
+    start = time.perf_counter()
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(fetch, range(threads)))
+    return time.perf_counter() - start
+
+
 def compare(options: argparse.Namespace, order: str, path: Path, tenth: Path, threads: int) -> None:
     runs = ("axeb", path), ("scipy", path), ("axeb", tenth)
     rounds = [
@@ -165,10 +183,11 @@ def compare(options: argparse.Namespace, order: str, path: Path, tenth: Path, th
     ours, theirs, small = (min(readings) for readings in zip(*rounds))
     to_csr = min(readings[1].seconds_to_csr for readings in rounds)
     peak = max(readings[0].peak_bytes for readings in rounds)
+    floor = min(floor_seconds(path, threads) for _ in range(options.repeat))
     print(
         f"{order:18} {path.stat().st_size / 1e6:5.0f} {threads:7} {ours.seconds:7.3f}"
         f" {theirs.seconds:8.3f} {theirs.seconds / ours.seconds:6.2f} {to_csr / ours.seconds:10.2f}"
-        f" {peak / ours.csr_bytes:8.2f} {ours.seconds / small.seconds:7.1f}",
+        f" {peak / ours.csr_bytes:8.2f} {ours.seconds / small.seconds:7.1f} {floor:7.3f}",
         flush=True,
     )
 
@@ -191,7 +210,10 @@ def main() -> None:
             print(json.dumps(read_with_scipy(name, threads)))
         return
 
-    print("order                 MB threads  axeb s mmread s  ratio with tocsr peak/CSR scaling")
+    print(
+        "order                 MB threads  axeb s mmread s  ratio with tocsr peak/CSR scaling"
+        " floor s"
+    )
     with tempfile.TemporaryDirectory() as folder:
         path, tenth = Path(folder, "whole.mtx"), Path(folder, "tenth.mtx")
         for order in options.order:
